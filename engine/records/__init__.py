@@ -1,0 +1,1 @@
+"""Pure values, and the fold that turns a transcript into state."""

@@ -1,0 +1,56 @@
+"""The vocabulary that all records share."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict
+
+FORMAT_VERSION = 1
+
+Severity = Literal["blocker", "major", "minor"]
+Outcome = Literal["fixed", "upheld", "withdrawn", "overruled", "accepted_risk", "open"]
+StopReason = Literal["converged", "stalled", "breaker", "no_debate", "budget", "error", "interrupted"]
+Status = Literal["complete", "incomplete"]
+Mode = Literal["debate", "pipeline", "single"]
+Level = Literal["low", "medium", "high"]
+Priority = Literal["P0", "P1", "P2"]
+
+SEVERITIES: tuple[Severity, ...] = ("blocker", "major", "minor")
+LEVELS: tuple[Level, ...] = ("low", "medium", "high")
+PRIORITIES: tuple[Priority, ...] = ("P0", "P1", "P2")
+
+# Speakers that are not models.
+CODE = "code"
+PERSON = "person"
+
+
+def reaches(severity: Severity, threshold: Severity) -> bool:
+    """Whether `severity` is at least as grave as `threshold`."""
+    return SEVERITIES.index(severity) <= SEVERITIES.index(threshold)
+
+
+class Record(BaseModel):
+    """Base of every stored value."""
+
+    model_config = ConfigDict(
+        use_attribute_docstrings=True, defer_build=True, json_schema_serialization_defaults_required=True
+    )
+
+
+class Part(Record):
+    """What every addressable piece of a result carries beside its own text."""
+
+    id: str
+    facts: list[str] = []
+    certainty: Level | None = None
+    """How sure its author was; null where nobody was asked."""
+    status: Literal["new", "revised", "unchanged"] = "new"
+    """`unchanged` appears only in a child run, for a part carried over from its parent."""
+    flagged: str | None = None
+    """Why a person should check it."""
+
+
+class Risk(Part):
+    risk: str
+    likelihood: Level
+    impact: Level
+    mitigation: str

@@ -1,0 +1,65 @@
+"""The ruling on a question."""
+
+from typing import Literal
+
+from engine.records.base import Level, Part, Record, Risk
+
+Verdict = Literal["decided", "insufficient_evidence", "none_qualifies"]
+Mark = Literal["pass", "fail", "unknown"]
+
+
+class MustMark(Record):
+    must: str
+    status: Mark
+    reason: str
+    facts: list[str] = []
+
+
+class CriterionScore(Record):
+    criterion: str
+    weight: float
+    score: int
+    """From 1 (poor) to 5 (excellent)."""
+    reason: str
+    facts: list[str] = []
+
+
+class OptionCase(Part):
+    """The best case for one option, and how it stands against the constraints and criteria."""
+
+    option: str
+    case: str
+    musts: list[MustMark] = []
+    scores: list[CriterionScore] = []
+    total: float | None = None
+    """The weighted mean of the scores, from 1 to 5; null with no criteria."""
+    disqualified: bool = False
+
+
+class Comparison(Record):
+    """Two quoted figures that a model selected and code compared."""
+
+    statement: str
+    """The comparison in words, with both figures."""
+    holds: bool
+    option: str | None = None
+    facts: list[str] = []
+
+
+class Decision(Record):
+    options: list[str]
+    choice: str | None
+    """One of the options as typed; null unless the verdict is `decided`."""
+    verdict: Verdict
+    rationale: str
+    facts: list[str] = []
+    confidence: Level
+    order_stable: bool
+    """Whether the arbiter ruled alike with the options in both orders."""
+    dissent: str
+    risks: list[Risk] = []
+    would_reverse: list[str] = []
+    conditions: list[str] = []
+    missing_evidence: list[str] = []
+    cases: list[OptionCase] = []
+    comparisons: list[Comparison] = []

@@ -1,0 +1,32 @@
+"""Articles and the other templated documents, and the summary of a review."""
+
+from typing import Literal
+
+from engine.records.base import Part, Record
+
+
+class Section(Part):
+    heading: str
+    body: str
+    """Paragraphs, lists, tables and fenced code in Markdown. Raw HTML, links and images stay text."""
+
+
+class Document(Record):
+    title: str
+    sections: list[Section] = []
+    background: list[str] = []
+    """What the researcher offered from its own knowledge. It is unsourced, and never cited."""
+
+
+class Review(Record):
+    files: list[str]
+    verdict: Literal["ready", "needs_work", "not_ready"]
+    """`not_ready` with an upheld blocker, `needs_work` with an upheld major finding."""
+    score: int
+    """From 1 to 10, derived from the upheld findings."""
+    checks: list[str] = []
+    """The checks performed."""
+    strengths: list[str] = []
+    fixes: list[str] = []
+    """The ids of the upheld findings, most urgent first."""
+    rules_only: bool = False

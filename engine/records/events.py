@@ -1,0 +1,76 @@
+"""The lines of a run's trace."""
+
+from datetime import UTC, datetime
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from engine.records.base import Record, Status, StopReason
+from engine.records.transcript import Turn
+
+
+class Started(Record):
+    """A process began or resumed the run."""
+
+    type: Literal["started"] = "started"
+    resumed: bool = False
+    token_budget: int | None = None
+    max_cost: float | None = None
+    models: dict[str, str] = {}
+
+
+class Call(Record):
+    """A finished model call. The event's sender is the role, and its timestamp is the call's end."""
+
+    type: Literal["call"] = "call"
+    key: str
+    """Identifies the request, so that a resumed run finds the reply and does not pay again."""
+    task: str
+    model: str
+    messages: list[dict[str, str]]
+    reply: str
+    finish_reason: str
+    seconds: float
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    cached_tokens: int | None = None
+    cost_usd: float | None = None
+
+
+class Fault(Record):
+    """A call that failed in transport, or a reply format that the endpoint refused."""
+
+    type: Literal["fault"] = "fault"
+    task: str
+    cause: str
+
+
+class Rejection(Record):
+    """A gate sent a reply back to its author, the event's receiver."""
+
+    type: Literal["rejection"] = "rejection"
+    task: str
+    call_key: str
+    problems: list[str]
+
+
+class Spoke(Record):
+    type: Literal["turn"] = "turn"
+    turn: Turn
+
+
+class Stopped(Record):
+    type: Literal["stopped"] = "stopped"
+    status: Status
+    stop_reason: StopReason
+    error: str | None = None
+
+
+Content = Started | Call | Fault | Rejection | Spoke | Stopped
+
+
+class Event(Record):
+    sender: str
+    receiver: str
+    content: Annotated[Content, Field(discriminator="type")]
+    timestamp: datetime = Field(default_factory=lambda: datetime.now(UTC))

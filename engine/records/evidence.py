@@ -1,0 +1,42 @@
+"""Sources as extracted, and the facts quoted from them."""
+
+from engine.records.base import Record
+
+BRIEF_SOURCE = "brief"
+
+
+class Source(Record):
+    """A file, page or brief as text. It is frozen with the run, so line numbers hold for good."""
+
+    name: str
+    """The path or URL as given, or `brief`."""
+    format: str = "text"
+    """`markdown`, `text`, `rst`, `csv`, `docx`, `pdf`, `xlsx`, `html` or `json`."""
+    text: str
+    """Lines end in a line feed, and only that ends a line."""
+    places: list[tuple[int, str]] = []
+    """The first line of each page, heading or row of cells, with its name, where lines cannot be seen."""
+    headings: list[tuple[int, int]] = []
+    """The line and level of each heading, for formats that do not mark headings in their text."""
+
+
+class Fact(Record):
+    """A passage on the record. Code copied the quote; nobody has verified that it is true."""
+
+    id: str
+    quote: str
+    source: str
+    line_start: int
+    line_end: int
+    place: str | None = None
+    """The page, heading or cell, for formats whose lines a person cannot see."""
+    context: str | None = None
+    """What the quote needs to be understood: its table's header, or its heading."""
+
+
+class Coverage(Record):
+    """How much of the sources, the brief aside, any model saw."""
+
+    sources: int = 0
+    passages: int = 0
+    passages_read: int = 0

@@ -1,0 +1,52 @@
+"""Everything that a run needs, frozen when it starts."""
+
+from datetime import datetime
+from typing import Any
+
+from engine.records.base import FORMAT_VERSION, Mode, Record, Severity
+from engine.records.brief import Brief
+from engine.records.checklist import Checklist
+from engine.records.evidence import Source
+from engine.records.transcript import Turn
+
+
+class KnownFinding(Record):
+    """A finding as a baseline or a person's ruling names it: never by line or by a model's wording."""
+
+    check: str
+    file: str
+    quote: str | None = None
+    outcome: str | None = None
+    reason: str | None = None
+
+
+class Inputs(Record):
+    format_version: int = FORMAT_VERSION
+    run_id: str
+    parent_run_id: str | None = None
+    created_at: datetime
+    kind: str
+    mode: Mode = "debate"
+    rounds: int = 3
+    votes: int = 1
+    rules_only: bool = False
+    web: bool = False
+    fail_on: Severity | None = None
+    brief: Brief
+    sources: list[Source] = []
+    """The evidence, the brief included. A child run only appends, so passage ids hold."""
+    documents: list[Source] = []
+    """The files under review."""
+    checklists: list[Checklist] = []
+    baseline: list[KnownFinding] = []
+    overruled: list[KnownFinding] = []
+    template: dict[str, Any] | None = None
+    """The document kind, for `write`."""
+    roles: dict[str, dict[str, Any]] = {}
+    """The project's overrides of the built-in roles."""
+    settings: dict[str, Any] = {}
+    """The resolved settings, without keys."""
+    opening: list[Turn] = []
+    """What a child run inherits, and what a person changed, before any model speaks."""
+    warnings: list[str] = []
+    """What was skipped while the inputs were read."""

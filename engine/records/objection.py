@@ -1,0 +1,73 @@
+"""An objection and the thread that leads to its outcome."""
+
+from typing import Literal
+
+from pydantic import JsonValue
+
+from engine.records.base import Outcome, Record, Severity
+
+
+class Patch(Record):
+    """One element's fields before and after a change; null where it did not exist."""
+
+    element: str
+    before: dict[str, JsonValue] | None
+    after: dict[str, JsonValue] | None
+
+
+class Move(Record):
+    """Something said about an objection after it was raised."""
+
+    objection: str
+    by: str
+    round: int
+    action: Literal["patched", "rebutted", "conceded", "pressed", "accepted", "ruled"]
+    text: str
+    facts: list[str] = []
+    patches: list[Patch] = []
+    outcome: Outcome | None = None
+    """Set when this move ends the objection."""
+    severity: Severity | None = None
+    """Set when this move changes the severity."""
+    suggestion: str | None = None
+    """Set when this move replaces the suggested fix."""
+
+
+class Objection(Record):
+    id: str
+    round: int
+    check: str
+    """`pack.id`."""
+    target: str
+    """An element's id; in a review, a line's or a whole document's."""
+    severity: Severity
+    problem: str
+    suggestion: str
+    facts: list[str] = []
+    outcome: Outcome = "open"
+    reason: str = ""
+    decided_by: str | None = None
+    """`reviewer`, `arbiter`, `code` or `person`; null while open."""
+    raised_by: str = "reviewer"
+    """`reviewer`, `code` (a rule, which no model may overrule) or `person`."""
+    source: str | None = None
+    """In a review, the file."""
+    line: int | None = None
+    """In a review, the line; null for something missing."""
+    quote: str | None = None
+    place: str | None = None
+    related_lines: list[int] = []
+    """In a review, other lines with the same root cause, or the other side of a contradiction."""
+    in_baseline: bool = False
+    """In a review, whether `--baseline` already held it, so that it fails nothing."""
+    thread: list[Move] = []
+
+
+class ReviewerScore(Record):
+    """The reviewer's incentive: objections that stood, less those overruled."""
+
+    raised: int = 0
+    fixed: int = 0
+    upheld: int = 0
+    overruled: int = 0
+    score: int = 0

@@ -1,0 +1,126 @@
+"""The turns of a debate, and the state that they fold into."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.records.base import Level, Record, StopReason
+from engine.records.evidence import Fact, Source
+from engine.records.objection import Move, Objection
+
+
+class Element(Record):
+    """One addressable piece of a draft: the unit that is objected to and patched."""
+
+    id: str
+    type: str
+    owner: str
+    """The role that wrote it and answers for it."""
+    content: dict[str, Any]
+    """The fields of its part in the result, such as `statement` and `measure` for a goal."""
+    parent: str | None = None
+    facts: list[str] = []
+    certainty: Level | None = None
+    flagged: str | None = None
+
+    def text(self) -> str:
+        return "\n".join(strings_in(self.content))
+
+
+def strings_in(value: object) -> list[str]:
+    """Every string inside a JSON value, in order."""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return [text for item in value for text in strings_in(item)]
+    return [value] if isinstance(value, str) else []
+
+
+class Turn(Record):
+    """One message in the group chat: everything that a speaker added or changed."""
+
+    speaker: str = ""
+    action: str = ""
+    """Such as `research`, `draft`, `review`, `answer`, `rule`, `decide`, `structure` or `inherit`."""
+    stage: int = 0
+    """Turns of one stage were prepared at the same time, from the same state."""
+    round: int = 0
+    """0 before the first review."""
+    stop_reason: StopReason | None = None
+    """Set from the turn at which the rounds are over."""
+    facts: list[Fact] = []
+    read: list[str] = []
+    """The ids of the passages that the speaker was shown."""
+    sources: list[Source] = []
+    """Evidence that arrived during the run: fetched pages, or a person's facts."""
+    elements: list[Element] = []
+    """New elements, and new versions of existing ones."""
+    dropped: list[str] = []
+    """Ids that leave the draft and are never used again."""
+    objections: list[Objection] = []
+    moves: list[Move] = []
+    notes: dict[str, Any] = {}
+    """What is neither fact, element nor objection, such as `title`, `summary`, `missing` or `ruling`."""
+    warnings: list[str] = []
+
+
+@dataclass
+class State:
+    """Everything on the record after some turns."""
+
+    turns: list[Turn] = field(default_factory=list)
+    facts: dict[str, Fact] = field(default_factory=dict)
+    read: set[str] = field(default_factory=set)
+    sources: list[Source] = field(default_factory=list)
+    elements: dict[str, Element] = field(default_factory=dict)
+    first_drafts: dict[str, Element] = field(default_factory=dict)
+    """Each element as it first appeared in this run."""
+    objections: dict[str, Objection] = field(default_factory=dict)
+    used_ids: set[str] = field(default_factory=set)
+    notes: dict[str, Any] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    round: int = 0
+    stop_reason: StopReason | None = None
+
+    def apply(self, turn: Turn) -> None:
+        self.turns.append(turn)
+        self.round = max(self.round, turn.round)
+        self.stop_reason = turn.stop_reason or self.stop_reason
+        self.facts.update((fact.id, fact) for fact in turn.facts)
+        self.read.update(turn.read)
+        self.sources += turn.sources
+        for element in turn.elements:
+            self.elements[element.id] = element
+            self.first_drafts.setdefault(element.id, element)
+        for element_id in turn.dropped:
+            self.elements.pop(element_id, None)
+        self.objections.update((objection.id, objection) for objection in turn.objections)
+        for move in turn.moves:
+            self.objections[move.objection] = _after(self.objections[move.objection], move)
+        self.used_ids.update(self.elements, self.objections, turn.dropped)
+        self.notes.update(turn.notes)
+        self.warnings = list(dict.fromkeys([*self.warnings, *turn.warnings]))
+
+    def open_objections(self) -> list[Objection]:
+        return [objection for objection in self.objections.values() if objection.outcome == "open"]
+
+    def of_type(self, *types: str) -> list[Element]:
+        return [element for element in self.elements.values() if element.type in types]
+
+
+def _after(objection: Objection, move: Move) -> Objection:
+    update: dict[str, Any] = {
+        "thread": [*objection.thread, move],
+        "severity": move.severity or objection.severity,
+        "suggestion": move.suggestion or objection.suggestion,
+    }
+    if move.outcome:
+        update |= {"outcome": move.outcome, "reason": move.text, "decided_by": move.by}
+    return objection.model_copy(update=update)
+
+
+def fold(turns: Iterable[Turn]) -> State:
+    state = State()
+    for turn in turns:
+        state.apply(turn)
+    return state
