@@ -1,0 +1,1 @@
+"""Everything between a role's request and a validated reply: providers, retries, budgets."""

@@ -1,0 +1,60 @@
+"""What the debate asks of a model, and what it gets back."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from engine.records.events import Call, Event
+
+Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Request:
+    """One task for one role."""
+
+    role: str
+    task: str
+    system: str
+    prompt: str
+    schema: Json
+    """The reply's JSON Schema. The model may never see it, so the prompt describes the shape too."""
+    max_tokens: int
+    temperature: float | None = None
+    examples: Sequence[tuple[str, str]] = ()
+    """Pairs of user and assistant messages, sent before the prompt."""
+    gate: Callable[[Json], list[str]] | None = None
+    """Names what is wrong with a schema-valid reply. Any problem sends it back to the model."""
+    trust_repaired: Callable[[Json], bool] | None = None
+    """Says whether a value recovered from broken JSON may be used. Without it, every such value may."""
+    sample: int = 0
+    """Tells identical, independent requests apart."""
+    attempts: int = 3
+
+
+@dataclass(frozen=True)
+class Answer:
+    value: Json | None
+    """The last schema-valid reply, or None if there was none."""
+    problems: list[str]
+    """Empty when `value` passed the gate."""
+
+
+@dataclass(frozen=True)
+class Profile:
+    """How much a model can be asked at once."""
+
+    context_tokens: int
+    small: bool
+    tasks_per_call: int
+    english_only: bool
+
+
+class Journal(Protocol):
+    """A run's record, as the caller needs it."""
+
+    def recall(self, key: str) -> Call | None: ...
+
+    def record(self, event: Event) -> None: ...
+
+    def calls(self) -> list[Call]: ...
