@@ -1,0 +1,110 @@
+"""Walk a folder of evidence, leaving out what should not reach a model."""
+
+import os
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Literal
+
+from pathspec import GitIgnoreSpec
+
+from engine.evidence.limits import UnreadableError
+from engine.evidence.text import read_text
+
+Skip = Literal["hidden", "ignored", "credential", "run", "link", "unreadable"]
+_Rules = Sequence[tuple[Path, GitIgnoreSpec]]
+
+_CREDENTIAL_NAMES = (
+    *("*.env", "*.env.*", "*.pem", "*.key", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.keystore", "*.kdbx"),
+    *("id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "*.tfvars", "*.tfstate*", "kubeconfig*", "_netrc"),
+    *(
+        "client_secret*",
+        "service[-_]account*.json",
+        "*accesskeys.csv",
+        "*[-_]credentials.csv",
+        "*[-_]credentials.json",
+    ),
+)
+_CREDENTIAL_STEMS = frozenset(
+    {"credential", "credentials", "secret", "secrets", "password", "passwords", "token", "tokens", "密码"}
+    | {f"api{joint}{key}" for joint in ("", "-", "_") for key in ("key", "keys")}
+)
+
+
+def walk(folder: Path, home: Path) -> Iterator[tuple[Path, Skip | None]]:
+    """Each file in name order, and each skipped file or folder with the reason."""
+    root = folder.resolve()
+    for path, skip in _walk(root, home.resolve(), _inherited_rules(root)):
+        yield folder / path.relative_to(root), skip
+
+
+def _walk(folder: Path, home: Path, rules: _Rules) -> Iterator[tuple[Path, Skip | None]]:
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError:
+        yield folder, "unreadable"
+        return
+    rules = [*rules, *_rules_in(folder)]
+    for path in paths:
+        skip = _reason_to_skip(path, home, rules)
+        if skip is None and path.is_dir():
+            yield from _walk(path, home, rules)
+        else:
+            yield path, skip
+
+
+def _reason_to_skip(path: Path, home: Path, rules: _Rules) -> Skip | None:
+    name = path.name.lower()
+    try:
+        is_folder = path.is_dir()
+        if path in (home, home / "runs") or (is_folder and _is_run(path)):
+            return "run"
+        if name.startswith((".", "~$")) or name in ("__macosx", "thumbs.db", "desktop.ini"):
+            return "hidden"
+        # A link can loop, or lead to a secret under a harmless name. What is inside is read anyway.
+        if path.is_symlink():
+            return "link"
+        if not is_folder and not path.is_file():
+            return "unreadable"
+    except OSError:
+        return "unreadable"
+    if name.split(".")[0] in _CREDENTIAL_STEMS or any(fnmatch(name, glob) for glob in _CREDENTIAL_NAMES):
+        return "credential"
+    return "ignored" if _is_ignored(path, is_folder, rules) else None
+
+
+def _is_run(folder: Path) -> bool:
+    return (folder / "trace.jsonl").exists() and (folder / "inputs.json").exists()
+
+
+def _is_ignored(path: Path, is_folder: bool, rules: _Rules) -> bool:
+    for folder, spec in reversed(rules):
+        verdict = spec.check_file(path.relative_to(folder).as_posix() + "/" * is_folder).include
+        if verdict is not None:
+            return verdict
+    return False
+
+
+def _inherited_rules(root: Path) -> _Rules:
+    """The rules from further up the repository, except those that ignore the very folder that was named."""
+    folders = [root, *root.parents]
+    top = next((n for n, folder in enumerate(folders) if os.access(folder / ".git", os.F_OK)), 0)
+    rules = [rule for folder in reversed(folders[1 : top + 1]) for rule in _rules_in(folder)]
+    return [rule for rule in rules if not _is_ignored(root, True, [rule])]
+
+
+def _rules_in(folder: Path) -> _Rules:
+    try:
+        lines = read_text(folder / ".gitignore").split("\n")
+    except UnreadableError:
+        return []
+    return [(folder, GitIgnoreSpec.from_lines(filter(_is_pattern, lines)))]
+
+
+def _is_pattern(line: str) -> bool:
+    """Git passes over a malformed line and obeys the rest."""
+    try:
+        GitIgnoreSpec.from_lines([line])
+    except ValueError:
+        return False
+    return True

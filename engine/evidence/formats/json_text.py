@@ -1,0 +1,36 @@
+"""JSON and JSON Lines, kept at the file's own lines."""
+
+import json
+import re
+
+from engine.evidence.limits import UnreadableError
+from engine.evidence.text import decode
+from engine.records.evidence import Source
+
+_ESCAPES = re.compile(r"\\\\|(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")
+_VALUE_START = re.compile(r"\S")
+
+
+def read(data: bytes, name: str) -> Source:
+    text = decode(data, name)
+    _validate(text, name)
+    return Source(name=name, format="json", text=_ESCAPES.sub(_unescape, text))
+
+
+def _validate(text: str, name: str) -> None:
+    decoder = json.JSONDecoder(object_pairs_hook=len, parse_int=len, strict=False)
+    remedy = "Mend it, or rename it to .txt to read it as text"
+    at = 0
+    try:
+        while value := _VALUE_START.search(text, at):
+            _, at = decoder.raw_decode(text, value.start())
+    except json.JSONDecodeError as error:
+        raise UnreadableError(name, f"it is not valid JSON at line {error.lineno}", remedy) from None
+    except RecursionError:
+        raise UnreadableError(name, "its JSON is nested too deeply", remedy) from None
+
+
+def _unescape(match: re.Match[str]) -> str:
+    """Many programs write Chinese as escapes, which nobody could read or search."""
+    letters: str = json.loads(f'"{match[0]}"')
+    return letters if letters != "\\" and letters.isprintable() else match[0]

@@ -1,0 +1,156 @@
+"""Load the files, folders and URLs that a user names."""
+
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from engine.errors import InputError
+from engine.evidence import limits
+from engine.evidence.limits import UnreadableError
+from engine.evidence.reading import format_of, to_source
+from engine.evidence.text import printable, read_bytes
+from engine.language import say
+from engine.records.evidence import BRIEF_SOURCE, Source
+
+_URL = re.compile(r"https?://", re.IGNORECASE)
+_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY")
+_NAMES_LISTED = 8
+_SKIPS = {
+    "hidden": ("hidden", "隐藏文件"),
+    "ignored": ("ignored by git", "被 git 忽略"),
+    "credential": ("may hold credentials", "可能含有凭据"),
+    "run": ("Moot's own runs", "Moot 自己的运行记录"),
+    "link": ("symbolic link", "符号链接"),
+    "unreadable": ("cannot be opened", "无法打开"),
+}
+
+
+@dataclass
+class Loaded:
+    sources: list[Source] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def load_sources(paths: Sequence[str], *, home: Path, base: Path | None = None, lang: str = "en") -> Loaded:
+    """Read each path once. A named file must be readable; a folder's files may be skipped, with a warning.
+
+    Relative paths are taken from `base`, if given. `home` holds the runs, which are never evidence.
+    """
+    loader = _Loader(home, lang)
+    for given in paths:
+        name = _locate(given, base)
+        if not _URL.match(name) and os.path.isdir(name):  # noqa: PTH112 (Path.is_dir can raise)
+            loader.add_folder(Path(name))
+        elif not loader.has(name):
+            loader.keep(name, load_document(name))
+    return loader.loaded
+
+
+def load_document(path: str) -> Source:
+    """One file or URL."""
+    if _URL.match(path):
+        from engine.evidence.fetch import fetch_source
+
+        return fetch_source(path)
+    path = _locate(path, None)
+    name = printable(f"./{path}" if path == BRIEF_SOURCE else path)
+    data = read_bytes(Path(path))
+    return to_source(data, name, format_of(Path(path).suffix, name))
+
+
+def _locate(given: str, base: Path | None) -> str:
+    """The path that works from the working directory."""
+    if not given.strip():
+        raise InputError("A source's path is empty. Name a file, a folder or a URL.")
+    if _URL.match(given):
+        return given
+    if given.startswith("~/"):
+        return str(Path(given).expanduser())
+    if base is None:
+        return given
+    joined = base / given
+    tidy = os.path.normpath(joined)
+    return tidy if os.path.realpath(tidy) == os.path.realpath(joined) else str(joined)
+
+
+class _Loader:
+    def __init__(self, home: Path, lang: str) -> None:
+        self.loaded = Loaded()
+        self._home = home
+        self._lang = lang
+        self._seen: set[str] = set()
+        self._characters = 0
+
+    def has(self, path: str) -> bool:
+        return _identity(path) in self._seen
+
+    def keep(self, path: str, source: Source) -> None:
+        self._seen.add(_identity(path))
+        self._characters += len(source.text)
+        self._check_count(0, source.name)
+        if self._characters > limits.MAX_TOTAL_CHARACTERS:
+            megabytes = limits.MAX_TOTAL_CHARACTERS // limits.MEGABYTE
+            raise InputError(
+                f"With {source.name}, the sources hold over {megabytes} MB of text. "
+                "Give only those that bear on the question."
+            )
+        self.loaded.sources.append(source)
+
+    def add_folder(self, folder: Path) -> None:
+        from engine.evidence.folders import walk
+
+        name = printable(str(folder))
+        files: list[Path] = []
+        skipped: dict[str, list[Path]] = {}
+        for path, skip in walk(folder, self._home):
+            if skip:
+                skipped.setdefault(say(self._lang, *_SKIPS[skip]), []).append(path)
+            else:
+                files.append(path)
+                self._check_count(len(files), name)
+        causes = {path: self._add_found(str(path)) for path in files}
+        for path, cause in causes.items():
+            if cause:
+                skipped.setdefault(cause, []).append(path)
+        lists = [f"{self._listed(paths, folder)} ({cause})" for cause, paths in skipped.items()]
+        if all(causes.values()):
+            detail = f" Skipped: {'; '.join(lists)}." if lists else ""
+            raise InputError(
+                f"The folder {name} holds no readable file.{detail} Name a file or another folder."
+            )
+        self.loaded.warnings += [
+            say(self._lang, f"Skipped in {name}: {listed}.", f"已跳过 {name} 中的：{listed}。")
+            for listed in lists
+        ]
+
+    def _add_found(self, path: str) -> str | None:
+        """Keep a file found in a folder, or say why not."""
+        if self.has(path):
+            return None
+        try:
+            source = load_document(path)
+        except UnreadableError as error:
+            return error.cause
+        if _PRIVATE_KEY.search(source.text):
+            return say(self._lang, *_SKIPS["credential"])
+        self.keep(path, source)
+        return None
+
+    def _check_count(self, waiting: int, name: str) -> None:
+        if len(self._seen) + waiting > limits.MAX_FILES:
+            raise InputError(
+                f"With {name}, there are over {limits.MAX_FILES:,} source files. Name a smaller folder."
+            )
+
+    def _listed(self, paths: Sequence[Path], folder: Path) -> str:
+        names = ", ".join(printable(str(path.relative_to(folder))) for path in paths[:_NAMES_LISTED])
+        more = len(paths) - _NAMES_LISTED
+        return (
+            names if more <= 0 else say(self._lang, f"{names} and {more} more", f"{names} 及另外 {more} 个")
+        )
+
+
+def _identity(path: str) -> str:
+    return path if _URL.match(path) else os.path.realpath(path)

@@ -1,0 +1,1 @@
+"""Cut a source into passages that make good quotes."""

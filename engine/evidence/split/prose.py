@@ -1,0 +1,57 @@
+"""A document's blocks as passages, each under its headings."""
+
+import re
+from collections.abc import Iterator
+
+from engine.evidence.split.blocks import Block, find_blocks
+from engine.evidence.split.spans import PASSAGE_TOKENS, Span, join_context, quotable
+from engine.evidence.split.tables import split_pipe_table
+from engine.evidence.tokens import estimate_tokens
+from engine.records.evidence import Source
+
+_HEADINGS_IN_CONTEXT = 2
+_LONGEST_HEADING = 150
+_FINISHED_LINE = re.compile(r"""[.!?。！？]["'”’)）]*[ \t]*\n""")
+
+
+def split_prose(source: Source) -> list[Span]:
+    text = source.text
+    spans: list[Span] = []
+    trail: list[Block] = []
+    unheld: set[Block] = set()
+    context: str | None = None
+    table: list[Block] = []
+
+    def end_table() -> None:
+        rows = [Span(row.start, row.end) for row in table]
+        spans.extend(split_pipe_table(text, rows, context, marked=table[0].kind == "header"))
+        table.clear()
+
+    for block in find_blocks(source):
+        if table and block.kind != "row":
+            end_table()
+        if block.kind == "heading" and block.end - block.start <= _LONGEST_HEADING:
+            trail = [*(heading for heading in trail if heading.level < block.level), block]
+            unheld.add(block)
+            context = join_context(*(text[h.start : h.end].strip() for h in trail[-_HEADINGS_IN_CONTEXT:]))
+        elif block.kind != "gap" and block.start < block.end:
+            unheld.difference_update(trail[-_HEADINGS_IN_CONTEXT:])
+            if block.kind in ("header", "row"):
+                table.append(block)
+            else:
+                spans.extend(_paragraph(text, Span(block.start, block.end, context)))
+    if table:
+        end_table()
+    spans.extend(span for heading in unheld for span in quotable(text, Span(heading.start, heading.end)))
+    return sorted(spans)
+
+
+def _paragraph(text: str, span: Span) -> Iterator[Span]:
+    """A long run of lines that each finish a sentence is a list of records, not wrapped prose."""
+    body = text[span.start : span.end]
+    breaks = body.count("\n")
+    ends = [span.start + line.end() for line in _FINISHED_LINE.finditer(body)] if breaks else []
+    if len(ends) < 0.8 * breaks or not ends or estimate_tokens(body) <= PASSAGE_TOKENS:
+        ends = []
+    for start, end in zip([span.start, *ends], [*ends, span.end], strict=True):
+        yield from quotable(text, Span(start, end, span.context))

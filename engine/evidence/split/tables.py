@@ -1,0 +1,101 @@
+"""A table's rows as passages, each with the header that explains it."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, islice
+from statistics import median_high
+
+from engine.evidence.split.spans import PASSAGE_TOKENS, Span, join_context, quotable
+
+_SAMPLE_ROWS = 50
+_DELIMITERS = "\t;,|"
+_NUMBER = re.compile(r"[-+$€£¥]?\d[\d.,/: -]*%?")
+_PIPE = re.compile(r"(?<!\\)\|")
+_WORD = re.compile(r"\w")
+
+
+def split_csv(text: str) -> Iterator[Span]:
+    lines = text.split("\n")
+    delimiter = max(_DELIMITERS, key=lambda delimiter: _regularity(lines, delimiter))
+    offsets = [0, *accumulate(len(line) + 1 for line in lines)]
+    rows: list[Span] = []
+    sample: list[list[str]] = []
+    for first, after, cells in _records(lines, delimiter):
+        rows.append(Span(offsets[first], offsets[after] - 1))
+        if len(sample) < _SAMPLE_ROWS:
+            sample.append(cells)
+    return _under_header(text, rows, _header_index(sample), sample, None)
+
+
+def split_pipe_table(text: str, rows: Sequence[Span], heading: str | None, *, marked: bool) -> Iterator[Span]:
+    """Rows such as `| a | b |`. In a `marked` table the first row is known to be the header."""
+    sample = [
+        _PIPE.split(text[row.start : row.end].strip().removeprefix("|").removesuffix("|"))
+        for row in rows[:_SAMPLE_ROWS]
+    ]
+    return _under_header(text, rows, 0 if marked else _header_index(sample), sample, heading, sure=marked)
+
+
+def _under_header(
+    text: str,
+    rows: Sequence[Span],
+    header: int,
+    sample: Sequence[Sequence[str]],
+    heading: str | None,
+    *,
+    sure: bool = False,
+) -> Iterator[Span]:
+    if not rows:
+        return
+    context = join_context(heading, text[rows[header].start : rows[header].end].strip())
+    # What was taken for a header may be the first record of a table without one, and must stay citable.
+    may_be_data = not sure and (
+        _filled(sample[header]) < 2
+        or any(_NUMBER.fullmatch(cell.strip()) or len(cell) > 40 for cell in sample[header])
+    )
+    for index, row in enumerate(rows):
+        if index != header or may_be_data or header == len(rows) - 1:
+            span = Span(row.start, row.end, context if index > header else heading)
+            yield from quotable(text, span, 2 * PASSAGE_TOKENS)
+
+
+def _records(lines: Sequence[str], delimiter: str) -> Iterator[tuple[int, int, list[str]]]:
+    """Each record that holds anything: its first line, the line after it, and its cells."""
+    first = 0
+    while first < len(lines):
+        origin = first
+        rest = (lines[index] for index in range(origin, len(lines)))
+        reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=delimiter != "\t", strict=True)
+        try:
+            for cells in reader:
+                if any(map(_WORD.search, cells)):
+                    yield first, origin + reader.line_num, cells
+                first = origin + reader.line_num
+        except csv.Error:
+            # A stray quote must not swallow the rows after it.
+            yield first, first + 1, lines[first].split(delimiter)
+            first += 1
+
+
+def _regularity(lines: Sequence[str], delimiter: str) -> tuple[int, int]:
+    """How many of the first rows this delimiter cuts into the same number of cells, and that number."""
+    widths = Counter(len(cells) for _, _, cells in islice(_records(lines, delimiter), _SAMPLE_ROWS))
+    return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
+
+
+def _header_index(rows: Sequence[Sequence[str]]) -> int:
+    """The first row as full as a usual one. Titles above it are sparser; its corner may be blank."""
+    if not rows:
+        return 0
+    usual = median_high([count for count in map(_filled, rows) if count > 1] or [1])
+    for index, cells in enumerate(rows):
+        blank_corner = _filled(cells) > 1 and not cells[0].strip()
+        if _filled(cells) + blank_corner >= usual:
+            return index
+    return 0
+
+
+def _filled(cells: Sequence[str]) -> int:
+    return sum(1 for cell in cells if cell.strip())

@@ -1,0 +1,57 @@
+"""The one way in which a user's bytes become text."""
+
+import re
+from pathlib import Path
+
+from engine.evidence import limits
+from engine.evidence.limits import UnreadableError
+
+# What English and Chinese users' programs write. Among all code pages, a short file is a coin toss.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "big5", "cp1252"]
+# Editors do not start a new line at these, but they do part words.
+_SEPARATORS = re.compile("[\x0b\x0c\x85\u2028\u2029]")
+_CONTROLS = re.compile(
+    "\x1b\\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff\ufffe\uffff\ud800-\udfff]"
+)
+
+
+def read_text(path: Path) -> str:
+    """A text file's content, with line feeds and without a BOM or control characters."""
+    return decode(read_bytes(path), printable(str(path)))
+
+
+def read_bytes(path: Path) -> bytes:
+    name = printable(str(path))
+    try:
+        with path.open("rb") as file:
+            data = file.read(limits.MAX_FILE_BYTES + 1)
+    except FileNotFoundError:
+        raise UnreadableError(name, "there is no such file or folder", "Check the path") from None
+    except IsADirectoryError:
+        raise UnreadableError(name, "it is a folder", "Name a file in it") from None
+    except (OSError, ValueError) as error:
+        cause = str(getattr(error, "strerror", None) or error).lower()
+        raise UnreadableError(name, cause, "Check the path and its permissions") from None
+    limits.check_size(len(data), name)
+    return data
+
+
+def decode(data: bytes, name: str) -> str:
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    text = None if match is None else str(match)
+    if text is None or "\0\0" in text:
+        raise UnreadableError(name, "it is not text in a known encoding", "Save it as UTF-8 text")
+    return clean(text)
+
+
+def clean(text: str) -> str:
+    """End lines with a line feed, and drop colour codes and every control character but the tab."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    return _CONTROLS.sub("", _SEPARATORS.sub(" ", text))
+
+
+def printable(name: str) -> str:
+    """A path or URL that is safe on one line of a terminal."""
+    return clean(name).replace("\n", " ")
