@@ -4,6 +4,20 @@ from typing import Literal
 
 from engine.records.base import Record, Severity
 
+Strictness = Literal["lenient", "standard", "strict"]
+RuleKind = Literal[
+    "terms",
+    "pattern",
+    "placeholder",
+    "unmeasured",
+    "required-section",
+    "empty-section",
+    "broken-reference",
+    "duplicate-id",
+    "long-sentence",
+]
+TERM_LISTS = ("terms", "unless_timed", "unless_measured")
+
 
 class Examples(Record):
     fires: list[str] = []
@@ -13,7 +27,36 @@ class Examples(Record):
 class Rule(Record):
     """The part of a check that code decides."""
 
-    kind: str
+    kind: RuleKind
+    terms: list[str] = []
+    """Whole words or phrases, in any case; a final `*` stands for any ending."""
+    unless_timed: list[str] = []
+    """Terms that a duration or a rate nearby makes precise."""
+    unless_measured: list[str] = []
+    """Terms that any quantity nearby makes precise."""
+    allow: list[str] = []
+    """Phrases inside which a term or pattern is harmless."""
+    pattern: str | None = None
+    sections: list[str] = []
+    """Words of the headings to look under, or, for `required-section`, to look for."""
+    skip_sections: list[str] = []
+    requirements_only: bool = False
+    """True to leave alone the prose that binds nobody."""
+    when: list[str] = []
+    """The rule runs only on a document that has one of these terms."""
+    min_words: int = 0
+    """The rule runs only on a document of at least this length."""
+    max_words: int = 50
+    """The longest sentence that `long-sentence` lets pass."""
+    yields_to: list[str] = []
+    """Ids of checks whose finding on the same statement has the same root cause."""
+    severity: Severity | None = None
+    """For the rule's findings, where it differs from the check's."""
+    problem: str | None = None
+    """Replaces the built-in wording; `{found}` stands for what matched."""
+    suggestion: str | None = None
+    problem_zh: str | None = None
+    suggestion_zh: str | None = None
 
 
 class Check(Record):
@@ -37,7 +80,10 @@ class Check(Record):
 
 class Checklist(Record):
     name: str
+    description: str = ""
+    extends: list[str] = []
+    """The names of all the checklists that it builds on."""
     stance: str
     incentive: str = ""
-    strictness: Literal["lenient", "standard", "strict"] = "standard"
+    strictness: Strictness = "standard"
     checks: list[Check]

@@ -1,0 +1,1 @@
+"""Checklists, and the checks that need no model."""

@@ -1,0 +1,153 @@
+"""Rules about the words of a statement: listed terms, patterns and sentence length."""
+
+import re
+from collections.abc import Iterator
+
+from engine.checks.finders.base import Finding, Search, as_written, nearest_title, quoted
+from engine.checks.measures import has_duration, has_quantity
+from engine.checks.outline import Statement
+from engine.checks.parse import count_words
+from engine.checks.terms import listed, term_pattern
+from engine.language import say
+
+_BINDING_TITLES = listed(
+    "requirement*|acceptance|criteria|functional|nfr*|feature*|rule*|behavio*|constraint*|performance"
+    "|reliability|availability|usability|scalability|quality|flow*|user stor*|exception*|edge case*"
+    "|需求|要求|验收|功能|规则|性能|流程|约束|异常"
+)
+_NARRATIVE_TITLES = listed(
+    "background|context|problem|motivation|abstract|introduction|overview|summary|pitch|inspiration"
+    "|rationale|persona|personas|non goal*|out of scope|question*|alternative*|future|risk*|potential issues"
+    "|reference*|resources|glossary|revision history|faq|prior art|pros|cons"
+    "|背景|现状|概述|简介|引言|前言|痛点|非目标|风险|参考|术语|待决|开放问题"
+)
+_BINDS = re.compile(
+    r"\b(?:must|shall|should|(?:needs?|has|have|required) to)\b|\bgiven\b.*\bthen\b"
+    r"|必须|应当|应该|不得|确保|保证|务必|需(?!求)"
+    r"|(?<![响对相适反供效感回])应(?![用答对聘付收])|(?<![主重摘必只概])要(?![素点])"
+)
+_NUMBERED = re.compile(r"[\s|\[]*[a-z]{1,5}[-_]?\d")
+_PURPOSE = re.compile(r"\bso that\b|\bbecause\b|以便|因为")
+_CLAUSE_BREAK = re.compile(r"[,;，；](?!\d)|\b(?:and|but|then)\b|并且?|而且")
+_GLOSS = re.compile(r"\s*(?:[(（]|that is|i\.e|this means|that means|meaning|specifically|target|即|也就是)")
+
+
+def find_terms(search: Search) -> Iterator[Finding]:
+    rule = search.rule
+    anywhere = term_pattern([*rule.terms, *rule.unless_timed, *rule.unless_measured])
+    timed, measured = term_pattern(rule.unless_timed), term_pattern(rule.unless_measured)
+    for statement in _prose(search):
+        matches = [
+            match
+            for match in search.matches(statement, anywhere)
+            if _counts(search, statement, match)
+            and not _is_part_of_name(statement, match)
+            and not (timed.fullmatch(match[0]) and has_duration(_sentence_and_gloss(statement, match)))
+            and not (measured.fullmatch(match[0]) and has_quantity(_clause_and_gloss(statement, match)))
+        ]
+        if matches:
+            yield _wording_finding(search, statement, matches)
+
+
+def find_pattern(search: Search) -> Iterator[Finding]:
+    pattern = re.compile(search.rule.pattern or "", re.I | re.M)
+    for statement in search.outline.statements:
+        if matches := [m for m in search.matches(statement, pattern) if _counts(search, statement, m)]:
+            yield _wording_finding(search, statement, matches)
+
+
+def find_long_sentences(search: Search) -> Iterator[Finding]:
+    limit = search.rule.max_words
+    for statement in _prose(search):
+        if statement.shape == "row" or len(statement.text) <= limit or not search.covers(statement):
+            continue
+        for start, end in statement.sentences:
+            sentence = statement.text[start:end]
+            if (words := count_words(sentence)) > limit:
+                yield Finding(
+                    say(
+                        search.lang,
+                        f"This sentence runs to {words} words; the limit is {limit}.",
+                        f"这句话约有 {words} 个词，超过了 {limit} 个词的上限。",
+                    ),
+                    say(search.lang, "Split it, one idea to a sentence.", "拆成几句，每句只说一件事。"),
+                    statement,
+                    end - len(sentence.lstrip()),
+                )
+
+
+def _prose(search: Search) -> Iterator[Statement]:
+    return (item for item in search.outline.statements if item.shape not in ("heading", "header"))
+
+
+def _wording_finding(search: Search, statement: Statement, matches: list[re.Match[str]]) -> Finding:
+    found = list(dict.fromkeys(as_written(statement, match) for match in matches))
+    words = quoted(found)
+    return Finding(
+        say(search.lang, f"The checklist rules out {words}.", f"检查清单不允许使用{words}。"),
+        say(search.lang, f"Reword this without {words}.", f"改写这句话，去掉{words}。"),
+        statement,
+        matches[0].start(),
+        found,
+    )
+
+
+def _counts(search: Search, statement: Statement, match: re.Match[str]) -> bool:
+    """Whether the match is in text that somebody will have to build or test."""
+    if not search.rule.requirements_only or search.strictness == "strict":
+        return True
+    start, end = statement.sentence_at(match.start())
+    purpose = _PURPOSE.search(statement.folded, start, match.start())
+    if statement.shape == "quote" or statement.folded[end - 1] in "?？":
+        return False
+    if purpose and not _CLAUSE_BREAK.search(statement.folded, purpose.end(), match.start()):
+        return False
+    binds = bool(_BINDS.search(statement.folded, start, end))
+    place = nearest_title(statement, _BINDING_TITLES, _NARRATIVE_TITLES)
+    if search.strictness == "lenient":
+        return binds and place is not False
+    if _NUMBERED.match(statement.folded) and place is not False:
+        return True
+    if place is None:
+        return binds or not search.outline.sections
+    return place
+
+
+def _is_part_of_name(statement: Statement, match: re.Match[str]) -> bool:
+    """`Quick Pay` and `fast-forward` name things; they promise nothing."""
+    text = statement.text
+    if re.match(r"[-_/.][a-z]", text[match.end() : match.end() + 2]) and text[match.end()] != "/":
+        return True
+    if statement.label and match.end() <= statement.folded.index(statement.label) + len(statement.label):
+        return statement.shape != "row"
+    if not text[match.start() : match.end()].istitle():
+        return False
+    follows_word = re.search(r"[a-z] +$", text[max(0, match.start() - 6) : match.start()])
+    return bool(follows_word or re.match(r" [A-Z][a-z]", text[match.end() : match.end() + 3]))
+
+
+def _sentence_and_gloss(statement: Statement, match: re.Match[str]) -> str:
+    start, end = statement.sentence_at(match.start())
+    following = statement.sentence_at(end)[1]
+    return _with_details(
+        statement, statement.folded if statement.shape == "row" else statement.folded[start:following]
+    )
+
+
+def _clause_and_gloss(statement: Statement, match: re.Match[str]) -> str:
+    """The term's clause and what explains it. A number in another clause measures something else."""
+    folded = statement.folded
+    start, end = statement.sentence_at(match.start())
+    for earlier in _CLAUSE_BREAK.finditer(folded, start, match.start()):
+        start = earlier.end()
+    if statement.shape == "row":
+        end = len(folded)
+    elif _GLOSS.match(folded, end):
+        end = statement.sentence_at(end)[1]
+    return _with_details(statement, folded[start:end])
+
+
+def _with_details(statement: Statement, text: str) -> str:
+    # Items that a colon introduces explain it; other nested items are statements of their own.
+    introduces = statement.text.rstrip().endswith((":", "："))
+    return " ".join([text, *(detail.folded for detail in statement.details if introduces)])

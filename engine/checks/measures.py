@@ -1,0 +1,49 @@
+"""Tell a quantity from a number that only names something. All text here is folded."""
+
+import re
+
+_SPELT = (
+    "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|forty|fifty"
+    "|sixty|ninety|hundred|thousand|million"
+)
+_TIME_UNIT = (
+    r"(?:[mµun]?s|msecs?|(?:milli|micro)?seconds?|secs?|min(?:ute)?s?|h|hrs?|hours?|days?|weeks?|months?"
+    r"|years?|fps|[km]?hz|[rqt]ps|frames?)(?![a-z])"
+)
+_ZH_NUMBER = "[零一二两三四五六七八九十百千万半]+"
+_ZH_TIME_UNIT = "个?(?:毫秒|秒|分钟|小时|工作日|自然日|天|周|星期|月|年)"
+
+_NAMES = re.compile(
+    r"(?<![a-z0-9])(?:"
+    r"[a-z]+[-_]?\d+(?:\.\d+)*[a-z]?"  # FR-12, v2.1, P0, Q3
+    r"|(?:section|step|phase|table|figure|version|release|tier|level|goal|option|appendix|chapter|item"
+    r"|requirement|windows|ios|android)\s\d+(?:\.\d+)*"
+    r"|(?:19|20)\d\d(?:[-/.]\d\d?){2}"
+    r"|(?:in|by|of|since|during|for|before)\s(?:19|20)\d\d(?!\s?[a-z%]{1,2}\b|\d)"
+    r"|\d+[a-z]*d|2fa|\d+(?:st|nd|rd|th)"
+    r")(?![a-z0-9%])"
+    r"|#\d+|\[\^?\d+\]|第\s*\d+|(?:19|20)\d\d\s*年|(?:目标|需求|阶段|图|表)\s*\d+(?=\s*[:：、.])"
+    r"|\A[\s|]*\d+(?:\.\d+)*(?:\s*\||[.、:：)](?!\d))|\A\s*\d+(?:\.\d+)+\s(?=[a-z]{3})"
+)
+_DURATION = re.compile(
+    rf"(?:\d|\b(?:{_SPELT}|(?:within|under|than|half|once) an?|same|next|every|per|each))[-\s]*"
+    rf"(?:(?:business|working|calendar)\s)?{_TIME_UNIT}|\d\d?:\d\d|\d\s?[ap]m\b"
+    r"|\b(?:hourly|daily|nightly|weekly|monthly)\b"
+    rf"|(?:\d\s*|{_ZH_NUMBER}|每){_ZH_TIME_UNIT}|当天|当日|次日"
+)
+_QUANTITY = re.compile(
+    rf"\d|\b(?:{_SPELT.replace('|one|', '|')}|half|halve[sd]?|doubl(?:e|es|ed|ing)|triple[sd]?|twice)\b(?!-)"
+    r"|\b(?:most|least|than|within|under|in|to) one\b|\ba (?:third|quarter|fifth)\b"
+    rf"|百分之|[一二两三四五六七八九]成(?![不功本员])|一半|减半|翻[倍番]|[为到至]零|零(?![售件食钱散])"
+    rf"|(?:[二两三四五六七八九十百千万]|(?<=[过于多少])一)(?:{_ZH_NUMBER})?[个次条人倍步元单笔项位]"
+)
+
+
+def has_duration(text: str) -> bool:
+    """Whether `text` gives a time limit or a rate."""
+    return bool(_DURATION.search(_NAMES.sub(" ", text)))
+
+
+def has_quantity(text: str) -> bool:
+    """Whether `text` gives an amount, as opposed to an id, a version or a year."""
+    return bool(_QUANTITY.search(_NAMES.sub(" ", text))) or has_duration(text)

@@ -1,0 +1,93 @@
+"""A document as rules see it: sections that hold statements, with code and addresses blanked out."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from engine.checks.terms import fold
+
+Shape = Literal["heading", "paragraph", "item", "row", "header", "quote"]
+LABEL_LEVEL = 9
+"""The level of a bold or colon-ended line that does a heading's work."""
+
+_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!approx)[.!?](?=\s+(?![a-z])|\s*$)|[。！？]")
+_LABEL = re.compile(r"\s*([^\s:：。.|][^:：。|\n]{0,40})[:：|]")
+
+
+@dataclass(eq=False)
+class Section:
+    line: int
+    level: int
+    title: str
+    """Folded. Empty for the text above the first heading."""
+    parent: "Section | None"
+    filled: bool = False
+    """Whether anything stands under it: prose, code, an image or a subsection."""
+    is_title: bool = False
+    """True for the one heading that names the whole document, which says nothing of what a part is for."""
+
+    def titles(self) -> Iterator[str]:
+        """Its title, then those of the sections around it."""
+        section: Section | None = self
+        while section:
+            if section.title and not section.is_title:
+                yield section.title
+            section = section.parent
+
+
+@dataclass(eq=False)
+class Statement:
+    """A paragraph, a list item, a table row or a heading."""
+
+    line: int
+    text: str
+    """Its lines, with what is not prose replaced by spaces, so that every character keeps its column."""
+    shape: Shape
+    section: Section
+    depth: int = 0
+    """How many lists it is inside."""
+    details: list["Statement"] = field(default_factory=list)
+    """The items nested under it, or that it introduces with a colon."""
+    columns: str = ""
+    """The folded header of a row's table."""
+
+    @cached_property
+    def folded(self) -> str:
+        return fold(self.text)
+
+    @cached_property
+    def label(self) -> str:
+        """The `Goal` of `Goal: ...`, or a row's first cell."""
+        match = _LABEL.match(self.folded.lstrip("| "))
+        return match[1].strip() if match and len(match[1].split()) <= 4 else ""
+
+    @cached_property
+    def sentences(self) -> list[tuple[int, int]]:
+        ends = [match.end() for match in _SENTENCE_END.finditer(self.text)]
+        spans = zip([0, *ends], [*ends, len(self.text)], strict=True)
+        return [(start, end) for start, end in spans if self.text[start:end].strip()]
+
+    def sentence_at(self, offset: int) -> tuple[int, int]:
+        return next((span for span in self.sentences if offset < span[1]), (0, len(self.text)))
+
+    def line_at(self, offset: int) -> int:
+        return self.line + self.text.count("\n", 0, offset)
+
+    def titles(self) -> Iterator[str]:
+        """What it stands under, nearest first."""
+        if self.label:
+            yield self.label
+        yield from self.section.titles()
+
+
+@dataclass
+class Outline:
+    lines: list[str]
+    """As written."""
+    sections: list[Section]
+    statements: list[Statement]
+    is_markdown: bool
+    guessed_headings: bool
+    """True when the format marks no headings, so that they were told from how the lines look."""

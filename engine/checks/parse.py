@@ -1,0 +1,201 @@
+"""Turn a source into an outline."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from markdown_it import MarkdownIt
+
+from engine.checks.outline import LABEL_LEVEL, Outline, Section, Shape, Statement
+from engine.checks.terms import HAN, fold
+from engine.records.evidence import Source
+
+_FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w\"' -]+:).*?\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)", re.S)
+_URL = r"(?:https?://|www\.)[!-~]+"
+_TAGS = (
+    "a|abbr|b|blockquote|br|center|col|dd|del|details|div|dl|dt|em|figcaption|figure|font|h[1-6]|hr|i|img|kbd"
+    "|li|ol|p|picture|s|small|source|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul|video"
+)
+_NOT_PROSE = re.compile(
+    "|".join(
+        [
+            r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)",
+            r"<!--.*?(?:-->|\Z)",
+            r"<(pre|code|script|style)\b.*?</\2>",
+            r"~~.+?~~",
+            r"!\[[^\[\]]*\]\([^)]*\)",
+            r"\]\((?:[^()]|\([^()]*\))*\)",
+            r"\[(?=[^\[\]]*\]\()",
+            rf"</?(?:{_TAGS})(?:\s[^<>]*=[^<>]*)?\s*/?>",
+            f"<{_URL}>|{_URL}",
+            r"&\w+;",
+            r"\*+",
+            r"(?<!\w)_{1,2}(?=[^\W_])|(?<=[^\s_])_{1,2}(?!\w)",
+        ]
+    ),
+    re.S,
+)
+_BULLET = r"(?:[-*+]\s|[•·●○▪■◆\uf000-\uf8ff]|\d{1,3}[.)]\s|\d{1,3}[、）]|[(（]\d{1,3}[)）])"
+_MARKER = re.compile(rf"^(?:[ \t]*(?:>|#{{1,6}}\s|{_BULLET}))+(?:[ \t]*\[[ xX]\])?", re.M)
+_ITEM = re.compile(rf"\s*{_BULLET}")
+_BOLD_LINE = re.compile(r"\s*(\*\*|__)[^*_\n]{1,60}\1[:：]?\s*")
+_HTML_HEADING = re.compile(r"\s*<h([1-6])\b", re.I)
+_NUMBERED = re.compile(r"\s*(?:(\d{1,2}(?:\.\d{1,2})*)[.、]?\s*|[一二三四五六七八九十]+、\s*)(?=[^\W\d])")
+_CONTENTS_ENTRY = re.compile(r"(?:\.{4,}|…{2,}|\t)\s*\d+\s*$")
+_UNDERLINE = re.compile(r"\s*([=\-~^])\1{2,}\s*")
+_ENDS_SENTENCE = re.compile(r"[.!?;。！？；]\s*$")
+_WORD = re.compile(rf"[{HAN}]{{1,2}}|[^\s{HAN}]+")
+
+
+class _Block(NamedTuple):
+    start: int
+    end: int
+    shape: Shape | None
+    """None for code and other content that is not prose."""
+    level: int = 0
+    """A heading's level, or an item's depth."""
+
+
+def parse(source: Source) -> Outline:
+    lines = source.text.split("\n")
+    is_markdown = source.format == "markdown"
+    blocks = _markdown_blocks(source.text) if is_markdown else _plain_blocks(source, lines)
+    builder = _Builder()
+    for block in blocks:
+        builder.add(block, "\n".join(lines[block.start : block.end]))
+    headings = [section for section in builder.sections if section.level < LABEL_LEVEL]
+    if len(headings) > 1 and all(other.level > headings[0].level for other in headings[1:]):
+        headings[0].is_title = True
+    guessed = not is_markdown and not source.headings
+    return Outline(lines, builder.sections, builder.statements, is_markdown, guessed)
+
+
+def count_words(text: str) -> int:
+    """Two Chinese characters count as a word."""
+    return len(_WORD.findall(text))
+
+
+def _blank(match: re.Match[str]) -> str:
+    return re.sub(r"[^\n]", " ", match[0]) if "\n" in match[0] else " " * len(match[0])
+
+
+class _Builder:
+    def __init__(self) -> None:
+        self.sections: list[Section] = []
+        self.statements: list[Statement] = []
+        self._section = Section(0, 0, "", None)
+        self._leads: list[Statement] = []
+        self._columns = ""
+
+    def add(self, block: _Block, raw: str) -> None:
+        if block.shape is None:
+            self._section.filled = True
+            return
+        text = _NOT_PROSE.sub(_blank, _MARKER.sub(_blank, raw))
+        shape, level = block.shape, block.level
+        if shape == "paragraph":
+            if tag := _HTML_HEADING.match(raw):
+                shape, level = "heading", int(tag[1])
+            elif _BOLD_LINE.fullmatch(raw) or (text.rstrip()[-1:] in (":", "：") and count_words(text) <= 4):
+                shape, level = "heading", LABEL_LEVEL
+            elif self._section.level == LABEL_LEVEL and self._section.filled and self._section.parent:
+                self._section = self._section.parent
+        if shape == "heading":
+            self._open(block.start + 1, level, fold(text).split("\n")[0].strip(" \t#:："))
+        else:
+            self._section.filled |= bool(re.sub(r"(?s)<!--.*?-->", "", raw).strip())
+        if shape == "header":
+            self._columns = fold(text)
+        if text.strip():
+            depth = level if shape == "item" else 0
+            columns = self._columns if shape == "row" else ""
+            self._keep(Statement(block.start + 1, text, shape, self._section, depth, columns=columns))
+
+    def _open(self, line: int, level: int, title: str) -> None:
+        parent = self._section
+        while parent.level >= level and parent.parent:
+            parent = parent.parent
+        parent.filled = True
+        self._section = Section(line, level, title, parent)
+        self.sections.append(self._section)
+        self._columns = ""
+
+    def _keep(self, statement: Statement) -> None:
+        self.statements.append(statement)
+        self._leads = [lead for lead in self._leads if lead.depth < statement.depth]
+        for lead in self._leads:
+            lead.details.append(statement)
+        if statement.shape == "item" or statement.text.rstrip().endswith((":", "：")):
+            self._leads.append(statement)
+
+
+def _markdown_blocks(text: str) -> Iterator[_Block]:
+    # Inline parsing is most of the parser's time, and it forgets columns.
+    parser = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
+    depth = quotes = 0
+    in_header = False
+    for token in parser.parse(_FRONT_MATTER.sub(_blank, text)):
+        if token.type.startswith("list_item"):
+            depth += token.nesting
+        elif token.type.startswith("blockquote"):
+            quotes += token.nesting
+        elif token.type.startswith("thead"):
+            in_header = token.nesting > 0
+        elif token.map:
+            start, end = token.map
+            if token.type == "heading_open":
+                yield _Block(start, end, "heading", int(token.tag[1]))
+            elif token.type == "tr_open":
+                yield _Block(start, end, "header" if in_header else "row")
+            elif token.type in ("paragraph_open", "html_block"):
+                yield _Block(start, end, "quote" if quotes else "item" if depth else "paragraph", depth)
+            elif token.type in ("fence", "code_block"):
+                yield _Block(start, end, None)
+
+
+def _plain_blocks(source: Source, lines: list[str]) -> list[_Block]:
+    marked = dict(source.headings)
+    wraps = source.format in ("pdf", "text", "rst")
+    blocks: list[_Block] = []
+    fenced = False
+    for index, line in enumerate(lines):
+        if not line.strip() or _UNDERLINE.fullmatch(line):
+            continue
+        is_fence = line.lstrip().startswith("```")
+        fenced ^= is_fence
+        last = blocks[-1] if blocks and blocks[-1].end == index else None
+        if fenced or is_fence or _CONTENTS_ENTRY.search(line):
+            blocks.append(_Block(index, index + 1, None))
+        elif level := marked.get(index + 1) if marked else _guess_level(lines, index):
+            blocks.append(_Block(index, index + 1, "heading", level))
+        elif _ITEM.match(line):
+            blocks.append(_Block(index, index + 1, "item", 2 if line.startswith("  ") else 1))
+        elif " | " in line:
+            blocks.append(_Block(index, index + 1, "row"))
+        elif wraps and last and last.shape in ("paragraph", "item") and _runs_on(lines[index - 1]):
+            blocks[-1] = last._replace(end=index + 1)
+        else:
+            blocks.append(_Block(index, index + 1, "paragraph"))
+    return blocks
+
+
+def _runs_on(line: str) -> bool:
+    return count_words(line) > 6 and not _ENDS_SENTENCE.search(line)
+
+
+def _guess_level(lines: list[str], index: int) -> int | None:
+    """The level of a line that looks like a heading, in a format that marks none."""
+    line = lines[index]
+    if hashes := re.match(r"(#{1,6})\s", line):
+        return len(hashes[1])
+    if count_words(line) > 7 or _ENDS_SENTENCE.search(line) or re.search(r"[,，|]|[:：]\s*\S", line):
+        return None
+    below = lines[index + 1] if index + 1 < len(lines) else ""
+    if underline := _UNDERLINE.fullmatch(below):
+        return "=-~^".index(underline[1]) + 1
+    if numbered := _NUMBERED.match(line):
+        return (numbered[1] or "").count(".") + 1
+    stands_apart = index == 0 or not lines[index - 1].strip() or _ENDS_SENTENCE.search(lines[index - 1])
+    if stands_apart and index + 1 < len(lines) and count_words(line) <= 4 and not _ITEM.match(line):
+        return None if line.lstrip()[0].islower() else 7
+    return None

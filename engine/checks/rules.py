@@ -1,0 +1,162 @@
+"""Run the checks that code decides."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from engine.checks.finders import goals, placeholders, structure, wording
+from engine.checks.finders.base import Finding, Search, quoted
+from engine.checks.outline import Outline
+from engine.checks.parse import count_words, parse
+from engine.checks.terms import term_pattern
+from engine.language import is_chinese
+from engine.records.base import Severity
+from engine.records.checklist import Check, Checklist, Rule, RuleKind
+from engine.records.evidence import Source
+
+Finder = Callable[[Search], Iterator[Finding]]
+
+_LINE_FINDERS: dict[RuleKind, Finder] = {
+    "terms": wording.find_terms,
+    "pattern": wording.find_pattern,
+    "long-sentence": wording.find_long_sentences,
+    "placeholder": placeholders.find_placeholders,
+    "unmeasured": goals.find_unmeasured,
+}
+_FINDERS: dict[RuleKind, Finder] = _LINE_FINDERS | {
+    "required-section": structure.find_missing_section,
+    "empty-section": structure.find_empty_sections,
+    "broken-reference": structure.find_broken_references,
+    "duplicate-id": structure.find_duplicate_ids,
+}
+_HABIT = 4
+"""A term used this often is one habit to correct, not so many faults."""
+_LONG_LINE = 200
+
+
+@dataclass(frozen=True)
+class RuleHit:
+    check: str
+    """`pack.id`."""
+    severity: Severity
+    line: int | None
+    """None for something missing."""
+    quote: str | None
+    problem: str
+    suggestion: str
+    related_lines: list[int] = field(default_factory=list)
+    found: list[str] = field(default_factory=list)
+    """The words that set the rule off, as written."""
+
+
+def check_document(checklists: Sequence[Checklist], source: Source, lang: str) -> list[RuleHit]:
+    """Every rule's findings in reading order, with what is missing last."""
+    return check_outline(checklists, parse(source), lang)
+
+
+def check_outline(checklists: Sequence[Checklist], outline: Outline, lang: str) -> list[RuleHit]:
+    return _run(checklists, outline, lang, _FINDERS, is_goal=False)
+
+
+def check_text(
+    checklists: Sequence[Checklist], text: str, lang: str, *, is_goal: bool = False
+) -> list[RuleHit]:
+    """The findings on one element of a draft. Rules about a whole document stay out."""
+    return check_statement(checklists, parse_statement(text), lang, is_goal=is_goal)
+
+
+def parse_statement(text: str) -> Outline:
+    return parse(Source(name="text", format="markdown", text=text.lstrip(" \t")))
+
+
+def check_statement(
+    checklists: Sequence[Checklist], outline: Outline, lang: str, *, is_goal: bool = False
+) -> list[RuleHit]:
+    return _run(checklists, outline, lang, _LINE_FINDERS, is_goal=is_goal)
+
+
+def _run(
+    checklists: Sequence[Checklist],
+    outline: Outline,
+    lang: str,
+    finders: dict[RuleKind, Finder],
+    *,
+    is_goal: bool,
+) -> list[RuleHit]:
+    prose = "\n".join(statement.folded for statement in outline.statements)
+    words = count_words(prose)
+    results: list[tuple[Check, Rule, list[Finding]]] = []
+    for checklist in checklists:
+        for check in checklist.checks:
+            rule = check.rule
+            if rule is None or rule.kind not in finders or words < rule.min_words:
+                continue
+            if rule.when and not term_pattern(rule.when).search(prose):
+                continue
+            found = finders[rule.kind](Search(outline, rule, checklist.strictness, lang, is_goal))
+            lenient = checklist.strictness == "lenient"
+            results.append(
+                (check, rule, [finding for finding in found if not (lenient and finding.probable)])
+            )
+
+    claimed: dict[str, set[int]] = defaultdict(set)
+    for check, _, findings in results:
+        for finding in findings:
+            if finding.statement:
+                claimed[check.id] |= {finding.statement.line, *finding.related_lines}
+    hits = []
+    for check, rule, findings in results:
+        taken = {line for other in rule.yields_to if other != check.id for line in claimed[other]}
+        own = [
+            finding for finding in findings if not finding.statement or finding.statement.line not in taken
+        ]
+        if rule.kind in ("terms", "pattern"):
+            own = _merge_habits(own)
+        hits += [_hit(check, rule, finding, outline, lang) for finding in own]
+    return sorted(hits, key=lambda hit: (hit.line is None, hit.line or 0))
+
+
+def _merge_habits(findings: list[Finding]) -> list[Finding]:
+    by_terms: dict[frozenset[str], list[Finding]] = defaultdict(list)
+    for finding in findings:
+        by_terms[frozenset(word.lower() for word in finding.found)].append(finding)
+    merged = []
+    for alike in by_terms.values():
+        if len(alike) < _HABIT:
+            merged += alike
+        else:
+            lines = [other.statement.line_at(other.offset) for other in alike[1:] if other.statement]
+            merged.append(replace(alike[0], related_lines=lines))
+    return merged
+
+
+def _hit(check: Check, rule: Rule, finding: Finding, outline: Outline, lang: str) -> RuleHit:
+    def worded(english: str | None, chinese: str | None, built_in: str) -> str:
+        custom = (chinese or english) if is_chinese(lang) else (english or chinese)
+        return custom.replace("{found}", quoted(finding.found)) if custom else built_in
+
+    line, quote = _locate(finding, outline)
+    return RuleHit(
+        check=check.name,
+        severity="minor" if finding.probable else rule.severity or check.severity,
+        line=line,
+        quote=quote,
+        problem=worded(rule.problem, rule.problem_zh, finding.problem),
+        suggestion=worded(rule.suggestion, rule.suggestion_zh, finding.suggestion),
+        related_lines=finding.related_lines,
+        found=finding.found,
+    )
+
+
+def _locate(finding: Finding, outline: Outline) -> tuple[int | None, str | None]:
+    """The line, and its text. Of a long line only the sentence, so that a baseline survives edits nearby."""
+    statement = finding.statement
+    if statement is None:
+        return None, None
+    line = statement.line_at(finding.offset)
+    written = outline.lines[line - 1]
+    if len(written) > _LONG_LINE:
+        line_start = statement.text.rfind("\n", 0, finding.offset) + 1
+        start, end = statement.sentence_at(finding.offset)
+        written = written[max(0, start - line_start) : end - line_start]
+    return line, written.strip()

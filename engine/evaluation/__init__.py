@@ -1,0 +1,1 @@
+"""Scoring, tuning and comparisons."""
