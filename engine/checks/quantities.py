@@ -90,7 +90,10 @@ _FIGURE = re.compile(
 )
 _MEASURING_SUFFIX = re.compile(r"(?!st$|nd$|rd$|th$)[a-z]{1,4}|X|[KMGT]bps|[QRT]PS|[kMG]Wh?")
 # A comma ends a cell unless it could be grouping thousands, marking decimals or parting a date.
-_CELL_END = re.compile(r"[\n\t|]|,(?! )(?:(?<!\d,)|(?!\d{3}(?!\d)|\d\d?(?:;| ?[%€]))(?<!;\d,)(?<!;\d\d,))")
+_CELL_END = re.compile(
+    r"[\n\t|]|,(?! )(?:(?<!\d,)|(?<=\d{4},)|(?<=\.\d,)|(?<=\.\d\d,)"
+    r"|(?!\d{3}(?!\d)|\d\d?(?:;| ?[%€]))(?<!;\d,)(?<!;\d\d,))"
+)
 _TABLE_ROWS = 200
 _DECIMALS = re.compile(r"[.．](\d+)")
 
@@ -106,7 +109,7 @@ def figures_in(text: str) -> Iterator[Figure]:
 
 
 def meanings_in(text: str) -> Iterator[Meaning]:
-    """All that a source supports. A table's cells repeat, or are plain numbers, and both are quick to read."""
+    """All that a source supports. Most cells of a long table repeat or are plain, which saves time."""
     separators = text.count(",") - text.count(", ") + text.count("\t") + text.count("|")
     if separators >= text.count("\n") > _TABLE_ROWS:
         cells = {cell.strip() for cell in set(_CELL_END.split(text))}
