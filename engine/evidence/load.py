@@ -8,6 +8,7 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.evidence import limits
+from engine.evidence.formats.extract import PartlyScanned
 from engine.evidence.limits import UnreadableError
 from engine.evidence.reading import format_of, to_source
 from engine.evidence.text import printable, read_bytes
@@ -60,6 +61,25 @@ def load_document(path: str) -> Source:
     return to_source(data, name, format_of(Path(path).suffix, name))
 
 
+def reading_warnings(source: Source, lang: str) -> list[str]:
+    """What could not be read of a source that has just been loaded."""
+    if not isinstance(source, PartlyScanned):
+        return []
+    pages = _brief_list([str(page) for page in source.scanned_pages], lang)
+    return [
+        say(
+            lang,
+            f"Pages of {source.name} that are only pictures were not read: {pages}. Run OCR to include them.",
+            f"{source.name} 中只有图片的页面未被读取：{pages}。如需读取，请先做 OCR。",
+        )
+    ]
+
+
+def _brief_list(names: Sequence[str], lang: str) -> str:
+    listed, more = ", ".join(names[:_NAMES_LISTED]), len(names) - _NAMES_LISTED
+    return listed if more <= 0 else say(lang, f"{listed} and {more} more", f"{listed} 及另外 {more} 个")
+
+
 def _locate(given: str, base: Path | None) -> str:
     """The path that works from the working directory."""
     if not given.strip():
@@ -97,6 +117,7 @@ class _Loader:
                 "Give only those that bear on the question."
             )
         self.loaded.sources.append(source)
+        self.loaded.warnings += reading_warnings(source, self._lang)
 
     def add_folder(self, folder: Path) -> None:
         from engine.evidence.folders import walk
@@ -145,10 +166,7 @@ class _Loader:
             )
 
     def _listed(self, paths: Sequence[Path], folder: Path) -> str:
-        names = ", ".join(printable(str(path.relative_to(folder))) for path in paths[:_NAMES_LISTED])
-        more = len(paths) - _NAMES_LISTED
-        return (
-            names if more <= 0 else say(self._lang, f"{names} and {more} more", f"{names} 及另外 {more} 个")
+        return _brief_list([printable(str(path.relative_to(folder))) for path in paths], self._lang)
         )
 
 

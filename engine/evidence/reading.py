@@ -16,7 +16,7 @@ _SUFFIXES = {
     "html": ".html .htm .xhtml",
     "json": ".json .jsonl .ndjson",
 }
-FORMATS = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_FORMATS = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _READERS = {"docx": "word", "pdf": "pdf", "xlsx": "workbook", "html": "webpage", "json": "json_text"}
 _CONVERSIONS = {
     "Save it as .docx": ".doc .odt .rtf .pages .wps",
@@ -33,7 +33,7 @@ def format_of(suffix: str, name: str) -> str:
     suffix = suffix.lower()
     if suffix in _REMEDIES:
         raise UnreadableError(name, f"{suffix} files are not supported", _REMEDIES[suffix])
-    return FORMATS.get(suffix, "text")
+    return _FORMATS.get(suffix, "text")
 
 
 def to_source(data: bytes, name: str, file_format: str) -> Source:

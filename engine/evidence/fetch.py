@@ -1,0 +1,123 @@
+"""Download a page or file within limits of size and time."""
+
+import re
+import time
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+import httpx2
+
+from engine.evidence.limits import UnreadableError, check_size
+from engine.evidence.reading import format_of, to_source
+from engine.evidence.text import printable
+from engine.records.evidence import Source
+
+DEADLINE_SECONDS = 60.0
+_SILENCE_SECONDS = 20.0
+_MAX_REDIRECTS = 8
+_MEDIA_TYPES = {
+    "text/html": "html",
+    "application/xhtml+xml": "html",
+    "text/markdown": "markdown",
+    "text/csv": "csv",
+    "text/tab-separated-values": "csv",
+    "application/json": "json",
+    "application/pdf": "pdf",
+    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": "docx",
+    "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": "xlsx",
+}
+_HEADERS = {"User-Agent": "Moot", "Accept-Encoding": "gzip"}
+_LOGIN = re.compile(r"(?<=://)[^/?#]*@")
+_SAVE_IT = "Check the address, or save the page and give the file"
+
+Guard = Callable[[str, str], list[str]]
+"""From a host and the page's name to the addresses that may be contacted. It raises to refuse."""
+
+
+class Download(NamedTuple):
+    data: bytes
+    media_type: str
+    path: str
+
+
+def fetch_source(url: str, guard: Guard | None = None) -> Source:
+    name = public_name(url)
+    data, media_type, path = download(url, guard)
+    suffix = PurePosixPath(path).suffix.lower()
+    if media_type.startswith(("image/", "audio/", "video/")):
+        raise UnreadableError(
+            name, f"it is {printable(media_type)}, not a document", "Give its content as text"
+        )
+    file_format = _MEDIA_TYPES.get(media_type) or format_of(suffix, name)
+    return to_source(data, name, file_format)
+
+
+def public_name(url: str) -> str:
+    """The URL without a user and password, since names reach prompts and reports."""
+    return printable(_LOGIN.sub("", url))
+
+
+def download(url: str, guard: Guard | None = None) -> Download:
+    """With a `guard`, every hop goes straight to an address that it approved, and never through a proxy."""
+    name = public_name(url)
+    deadline = time.monotonic() + DEADLINE_SECONDS
+    try:
+        target = httpx2.URL(url)
+        for _ in range(_MAX_REDIRECTS + 1):
+            if target.scheme not in ("http", "https") or not target.host:
+                raise UnreadableError(name, "it does not lead to an http or https address", _SAVE_IT)
+            # A client for each hop, so that no connection opened for one host is reused for another.
+            with (
+                httpx2.Client(timeout=_SILENCE_SECONDS, trust_env=guard is None, headers=_HEADERS) as client,
+                closing(_open(client, target, guard, name)) as response,
+            ):
+                if not response.has_redirect_location:
+                    return _read(response, name, deadline)
+                target = target.join(response.headers["location"])
+    except httpx2.TimeoutException:
+        raise UnreadableError(name, "the server took too long", _SAVE_IT) from None
+    except (httpx2.InvalidURL, ValueError):
+        raise UnreadableError(name, "it is not a valid URL", _SAVE_IT) from None
+    except (httpx2.HTTPError, OSError) as error:
+        raise UnreadableError(
+            name, f"the connection failed ({printable(str(error)).rstrip('.')})", _SAVE_IT
+        ) from None
+    raise UnreadableError(name, "it redirects too many times", _SAVE_IT)
+
+
+def _open(client: httpx2.Client, url: httpx2.URL, guard: Guard | None, name: str) -> httpx2.Response:
+    if guard is None:
+        return client.send(client.build_request("GET", url), stream=True)
+    host = url.raw_host.decode()
+
+    def send(address: str) -> httpx2.Response:
+        # Connecting by name would ask DNS again, and a second answer may differ from the one checked.
+        request = client.build_request(
+            "GET",
+            url.copy_with(host=address),
+            headers={"Host": url.netloc.decode()},
+            extensions={"sni_hostname": host},
+        )
+        return client.send(request, stream=True)
+
+    *others, last = guard(host, name)
+    for address in others[:2]:
+        with suppress(httpx2.ConnectError, httpx2.ConnectTimeout):
+            return send(address)
+    return send(last)
+
+
+def _read(response: httpx2.Response, name: str, deadline: float) -> Download:
+    if not response.is_success:
+        raise UnreadableError(name, f"the server answered HTTP {response.status_code}", _SAVE_IT)
+    check_size(int(response.headers.get("content-length", 0)), name)
+    data = bytearray()
+    for chunk in response.iter_bytes():
+        data += chunk
+        check_size(len(data), name)
+        if time.monotonic() > deadline:
+            raise httpx2.ReadTimeout("deadline")
+    media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
+    return Download(bytes(data), media_type, response.url.path)

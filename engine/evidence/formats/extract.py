@@ -1,0 +1,61 @@
+"""What a reader builds: a paragraph or table row a line, with the places where a person finds them."""
+
+from collections.abc import Sequence
+
+from engine.evidence import limits
+from engine.evidence.text import clean
+from engine.records.evidence import Source
+
+_PLACE_CHARACTERS = 80
+
+
+class PartlyScanned(Source):
+    """A source of which some pages are only pictures. The loader turns them into a warning."""
+
+    scanned_pages: list[int]
+
+
+def one_line(text: str) -> str:
+    return " ".join(clean(text).split())
+
+
+class Extract:
+    def __init__(self, name: str, file_format: str) -> None:
+        self._name = name
+        self._format = file_format
+        self._lines: list[str] = []
+        self._places: list[tuple[int, str]] = []
+        self._headings: list[tuple[int, int]] = []
+        self._characters = 0
+
+    def paragraph(self, text: str, place: str | None = None) -> None:
+        if not (line := one_line(text)):
+            return
+        self._characters += len(line)
+        limits.check_size(self._characters, self._name, unpacked=True)
+        self._lines.append(line)
+        if place and (not self._places or self._places[-1][1] != place):
+            self._places.append((len(self._lines), one_line(place)))
+
+    def heading(self, text: str, level: int, place: str | None = None) -> None:
+        """Unless `place` says otherwise, the heading names the place of what follows."""
+        if title := one_line(text):
+            self.gap()
+            self.paragraph(title, place or title[:_PLACE_CHARACTERS])
+            self._headings.append((len(self._lines), level))
+
+    def row(self, cells: Sequence[str], place: str | None = None) -> None:
+        texts = [one_line(cell).replace("|", r"\|") for cell in cells]
+        if any(texts):
+            self.paragraph(f"| {' | '.join(texts)} |", place)
+
+    def gap(self) -> None:
+        """A blank line, which also parts one table from the next."""
+        if self._lines and self._lines[-1]:
+            self._lines.append("")
+
+    def source(self) -> Source:
+        text = "\n".join(self._lines).rstrip("\n") + "\n"
+        return Source(
+            name=self._name, format=self._format, text=text, places=self._places, headings=self._headings
+        )
