@@ -167,7 +167,6 @@ class _Loader:
 
     def _listed(self, paths: Sequence[Path], folder: Path) -> str:
         return _brief_list([printable(str(path.relative_to(folder))) for path in paths], self._lang)
-        )
 
 
 def _identity(path: str) -> str:
