@@ -11,7 +11,7 @@ from filelock import FileLock
 from engine.errors import ModelError
 from engine.models.embedded.catalogue import FALLBACK, PREFERRED, LocalModel
 
-Notify = Callable[[str], None]
+Notify = Callable[[str], object]
 
 
 class NotOnHubError(ModelError):

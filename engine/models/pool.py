@@ -1,0 +1,126 @@
+"""The models of a process: one connection to each, under one limit on calls in flight."""
+
+import asyncio
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from functools import partial
+from typing import Self, TypeVar
+
+from engine.errors import InputError
+from engine.language import is_chinese, say
+from engine.models.budget import require_prices
+from engine.models.connection import Connection
+from engine.models.embedded.download import fetch, fetch_default
+from engine.models.request import Profile
+from engine.models.routes import EMBEDDED, Route, host_of, local_route, price_of, route_to
+from engine.settings import FLAG, Price, Settings
+
+T = TypeVar("T")
+
+
+class ModelPool:
+    """Building it checks the settings and starts nothing. Many runs may share it."""
+
+    def __init__(self, settings: Settings, roles: Sequence[str], notify: Callable[[str], None]) -> None:
+        for role in settings.role_models:
+            if role not in roles and settings.origins.get(f"role_models.{role}") == FLAG:
+                raise InputError(f"--role-model names no role {role!r}. Use one of {', '.join(roles)}.")
+        self._settings = settings
+        self._notify = notify
+        self._routes = {
+            role: route_to(settings.role_models.get(role, settings.model), settings) for role in roles
+        }
+        if settings.max_cost is not None:
+            require_prices(self.routes)
+        self._calls_in_flight = asyncio.Semaphore(settings.concurrency)
+        self._connections: dict[str, Connection] = {}
+        self._preparing = asyncio.Lock()
+        self._prepared = False
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        while self._connections:
+            await self._connections.popitem()[1].close()
+
+    @property
+    def routes(self) -> list[Route]:
+        return list({route.name: route for route in self._routes.values()}.values())
+
+    def model_name(self, role: str) -> str:
+        return self._routes[role].name
+
+    def profile(self, role: str) -> Profile:
+        return self._routes[role].profile
+
+    def price(self, model_name: str) -> Price | None:
+        return price_of(model_name, self._settings)
+
+    def connection(self, role: str) -> Connection:
+        route = self._routes[role]
+        if route.name not in self._connections:
+            self._connections[route.name] = Connection(route, self._calls_in_flight)
+        return self._connections[route.name]
+
+    async def prepare(self) -> None:
+        """Download what is missing. Until then, the name and profile of plain `embedded` are provisional."""
+        async with self._preparing:
+            if self._prepared:
+                return
+            notify = partial(asyncio.get_running_loop().call_soon_threadsafe, self._notify)
+            for route in self.routes:
+                if route.redirected:
+                    self._notify(
+                        f"{route.key_variable} goes to {host_of(route.endpoint)}, as the base URL asks."
+                    )
+                if route.local:
+                    get = fetch_default if route.name == EMBEDDED else partial(fetch, route.local)
+                    ready = local_route(await _abandonable(partial(get, notify)), self._settings)
+                    self._routes |= {
+                        role: ready for role, old in self._routes.items() if old.name == route.name
+                    }
+            self._prepared = True
+
+    def warnings(self, lang: str) -> list[str]:
+        """What to expect of each small model in use."""
+        return [_small_model_notice(route, lang) for route in self.routes if route.profile.small]
+
+
+def _small_model_notice(route: Route, lang: str) -> str:
+    sentences = [
+        say(
+            lang,
+            f"{route.name} is a small model with weak judgement: check its reasons against the quotes.",
+            f"{route.name} 是小模型，判断力较弱，请对照引文核对其理由。",
+        )
+    ]
+    if route.local:
+        sentences.append(say(lang, "A run takes minutes on a CPU.", "在 CPU 上运行一次需要数分钟。"))
+    if route.profile.english_only:
+        sentences.append(say(lang, "It reads and writes English only.", "它只能读写英文。"))
+    better = "-m qwen:qwen-plus"
+    sentences.append(
+        say(
+            lang,
+            f"For real work name a capable model, such as {better}.",
+            f"正式使用请指定更强的模型，例如 {better}。",
+        )
+    )
+    return ("" if is_chinese(lang) else " ").join(sentences)
+
+
+async def _abandonable(work: Callable[[], T]) -> T:
+    """Like `asyncio.to_thread`, but Ctrl-C need not wait for the work to end."""
+    outcome: Future[T] = Future()
+    outcome.set_running_or_notify_cancel()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return await asyncio.wrap_future(outcome)

@@ -1,0 +1,25 @@
+"""Tell from a server's own token count that it read only part of the prompt."""
+
+import re
+
+from engine.records.events import Call
+
+_HAN = re.compile(r"[\u3400-\u9fff]")
+_WORD = re.compile(r"[A-Za-z]+|[0-9]{1,3}")
+_USUAL_WINDOWS = tuple(2**power for power in range(11, 18))
+
+
+def fewest_tokens(call: Call) -> int:
+    """A count below any tokenizer's: most of a token for a word, and one for three Chinese characters."""
+    text = " ".join(message["content"] for message in call.messages)
+    return int(0.9 * len(_WORD.findall(text)) + len(_HAN.findall(text)) / 3)
+
+
+def is_short(call: Call) -> bool:
+    """Whether the server counted fewer tokens than the prompt can have."""
+    return call.prompt_tokens is not None and call.prompt_tokens < fewest_tokens(call)
+
+
+def fills_a_window(call: Call) -> bool:
+    """Whether the count is that of a usual context size, as it is once a prompt has been cut to fit."""
+    return any(abs((call.prompt_tokens or 0) - window) <= 8 for window in _USUAL_WINDOWS)

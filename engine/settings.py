@@ -1,0 +1,236 @@
+"""Settings: flags, then `MOOT_*` variables (`.env` is read), then `moot.toml`, then defaults."""
+
+import io
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, ValidationError
+
+from engine.errors import InputError
+
+ReplyFormat = Literal["json_schema", "json_object", "prompt"]
+Layers = dict[str, dict[str, Any]]
+"""Values by where they were set, weakest first."""
+
+FLAG, ENVIRONMENT, DOTENV, TOML, RUN = "flag", "environment", ".env", "moot.toml", "run"
+CUSTOM = "custom"
+
+SCALARS = (
+    "model", "base_url", "concurrency", "timeout", "token_budget", "max_cost",
+    "home", "project_dir", "searxng_url", "allowed_hosts",
+)  # fmt: skip
+_TOML_TABLES = {"roles": "role_models", "endpoints": "endpoints", "prices": "prices", "profiles": "profiles"}
+
+
+def _plain_url(url: str) -> str:
+    parts = urlsplit(url.strip())
+    if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or " " in parts.netloc:
+        raise ValueError("it should be a URL such as http://localhost:8000/v1")
+    if parts.username or parts.password or parts.query:
+        raise ValueError("it is saved with each run, so it may hold no password or query; use MOOT_API_KEY")
+    return parts.geturl().rstrip("/").removesuffix("/chat/completions")
+
+
+BaseUrl = Annotated[str, AfterValidator(_plain_url)]
+Count = Annotated[int, Field(gt=0)]
+Dollars = Annotated[float, Field(ge=0)]
+Folder = Annotated[Path, AfterValidator(Path.expanduser)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
+class Endpoint(_Table):
+    """An OpenAI-compatible server and its habits. The defaults are those of `custom`."""
+
+    base_url: BaseUrl | None = None
+    context_tokens: Count = 64_000
+    reply_format: ReplyFormat = "json_schema"
+    schema_bounds: bool = True
+    """Whether a schema may limit the length of arrays and the range of numbers."""
+    schema_in_prompt: bool = False
+    """For a server that may accept a reply format and ignore it."""
+    limit_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"
+    thinking_tokens: Annotated[int, Field(ge=0)] = 0
+    """Room added to each reply's limit, where hidden reasoning counts against it."""
+    extra_body: dict[str, Any] = {}
+    concurrency: Count | None = None
+    """Calls that it can take at once, where that is fewer than the overall limit."""
+
+
+class Price(_Table):
+    """US dollars for a million tokens."""
+
+    input: Dollars
+    output: Dollars
+    cached_input: Dollars | None = None
+
+
+class ProfileOverride(_Table):
+    context_tokens: Annotated[int, Field(ge=1024)] | None = None
+    small: bool | None = None
+    tasks_per_call: Count | None = None
+    english_only: bool | None = None
+
+
+class Settings(_Table):
+    model: str = "embedded"
+    base_url: BaseUrl | None = None
+    role_models: dict[str, str] = {}
+    concurrency: Count = 8
+    timeout: Annotated[float, Field(gt=0)] | None = None
+    """Seconds a call. None leaves it to the provider."""
+    token_budget: Count | None = None
+    max_cost: Dollars | None = None
+    home: Folder = Field(default=Path(".moot"), exclude=True)
+    project_dir: Folder = Field(default=Path("moot"), exclude=True)
+    searxng_url: str | None = None
+    allowed_hosts: list[str] = []
+    endpoints: dict[str, Endpoint] = {}
+    prices: dict[str, Price] = {}
+    profiles: dict[str, ProfileOverride] = {}
+
+    base_url_provider: str = CUSTOM
+    """The provider that `base_url` was given for."""
+    base_url_confirmed: bool = False
+    """Whether the user paired that URL with that provider in person, so that its key may go there."""
+    keys: dict[str, SecretStr] = Field(default={}, exclude=True)
+    """Every `*_API_KEY` variable."""
+    origins: dict[str, str] = Field(default={}, exclude=True)
+    """Where each setting, table entry (`role_models.writer`) and key came from. Defaults are absent."""
+
+    def frozen(self) -> dict[str, Any]:
+        """What a run keeps of its settings: no keys and no local folders."""
+        return self.model_dump(mode="json", exclude_unset=True)
+
+
+def provider_of(model: str) -> str:
+    return model.partition(":")[0].strip().lower()
+
+
+def load_settings(**flags: Any) -> Settings:
+    variables = _variables()
+    layers = {TOML: _read_toml(), **{origin: _options(found) for origin, found in variables.items()}}
+    return _resolve({**layers, FLAG: _given(flags)}, variables)
+
+
+def thaw_settings(frozen: Mapping[str, Any], **flags: Any) -> Settings:
+    """A run's own settings under `flags`, with today's keys, folders, prices and profiles."""
+    today = load_settings()
+    endpoints = today.frozen().get("endpoints", {}) | frozen.get("endpoints", {})
+    layers = {
+        RUN: {name: value for name, value in frozen.items() if name in Settings.model_fields},
+        TOML: {
+            **{name: getattr(today, name) for name in ("home", "project_dir", "prices", "profiles")},
+            "endpoints": endpoints,
+        },
+        FLAG: _given(flags),
+    }
+    return _resolve(layers, _variables())
+
+
+def _resolve(layers: Layers, variables: Layers) -> Settings:
+    values: dict[str, Any] = {}
+    origins: dict[str, str] = {}
+    for origin, layer in layers.items():
+        for name, value in layer.items():
+            origins[name] = origin
+            if isinstance(value, dict):
+                values[name] = {**values.get(name, {}), **value}
+                origins |= {f"{name}.{entry}": origin for entry in value}
+            else:
+                values[name] = value
+    keys = {}
+    for origin, found in variables.items():
+        for name in filter(lambda name: name.endswith("_API_KEY"), found):
+            keys[name], origins[name] = found[name], origin
+    try:
+        settings = Settings(**values, keys=keys, origins=origins)
+    except ValidationError as error:
+        raise _unusable(error, origins) from None
+    if origins.get("base_url") in (None, RUN):
+        return settings
+    return settings.model_copy(update=_pair_base_url(settings, layers))
+
+
+def _pair_base_url(settings: Settings, layers: Layers) -> dict[str, Any]:
+    """A URL belongs to `custom` if that is in use, and else to the model that was named with it or before it."""
+    origin = settings.origins["base_url"]
+    up_to_url = list(layers.values())[: list(layers).index(origin) + 1]
+    model = next((layer["model"] for layer in reversed(up_to_url) if "model" in layer), settings.model)
+    uses_custom = CUSTOM in map(provider_of, (settings.model, *settings.role_models.values()))
+    return {
+        "base_url_provider": CUSTOM if uses_custom else provider_of(str(model)),
+        "base_url_confirmed": origin == FLAG or (origin == ENVIRONMENT and "model" in layers[ENVIRONMENT]),
+    }
+
+
+def _unusable(error: ValidationError, origins: dict[str, str]) -> InputError:
+    # The value is never shown: it may be a key that was put in the wrong place.
+    first = error.errors()[0]
+    name, *inner = map(str, first["loc"])
+    origin = origins.get(".".join([name, *inner[:1]]), origins[name])
+    table = next((table for table, field in _TOML_TABLES.items() if field == name), name)
+    where = {
+        FLAG: f"--{name.replace('_', '-')}",
+        ENVIRONMENT: f"MOOT_{name.upper()}",
+        DOTENV: f"MOOT_{name.upper()} in .env",
+        RUN: f"The run's saved {name}",
+    }.get(origin, f"{'.'.join([table, *inner])} in {TOML}")
+    problem = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+    problem = {"extra_forbidden": "there is no such setting", "missing": "it is missing"}.get(
+        first["type"], problem
+    )
+    return InputError(f"{where} cannot be used: {problem}. Correct it and run again.")
+
+
+def _given(flags: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in flags.items() if value not in (None, (), {})}
+
+
+def _variables() -> Layers:
+    from dotenv import dotenv_values
+
+    # Without interpolation, a `.env` that came with a cloned project cannot splice a key into a URL.
+    saved = dotenv_values(stream=io.StringIO(_read(DOTENV)), interpolate=False)
+    return {
+        origin: {name: value.strip() for name, value in found.items() if value and value.strip()}
+        for origin, found in ((DOTENV, saved), (ENVIRONMENT, dict(os.environ)))
+    }
+
+
+def _options(variables: Mapping[str, str]) -> dict[str, Any]:
+    options: dict[str, Any] = _given({name: variables.get(f"MOOT_{name.upper()}") for name in SCALARS})
+    if "allowed_hosts" in options:
+        options["allowed_hosts"] = options["allowed_hosts"].replace(",", " ").split()
+    return options
+
+
+def _read_toml() -> dict[str, Any]:
+    try:
+        found = tomllib.loads(_read(TOML))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{TOML} is not valid TOML: {error}. Correct it and run again.") from None
+    for name, value in found.items():
+        if name not in (*SCALARS, *_TOML_TABLES):
+            known = ", ".join((*SCALARS, *_TOML_TABLES))
+            remedy = "Keys belong in the environment or in .env" if "key" in name else f"Use one of {known}"
+            raise InputError(f"{TOML} has no setting {name!r}. {remedy}.")
+        if isinstance(value, dict) != (name in _TOML_TABLES):
+            shape = f"a table, [{name}]" if name in _TOML_TABLES else f"one value, {name} = ..."
+            raise InputError(f"{name} in {TOML} cannot be used. Write it as {shape}.")
+    return {_TOML_TABLES.get(name, name): value for name, value in found.items()}
+
+
+def _read(name: str) -> str:
+    """A file of the working directory, or nothing. `.env` is often a folder: a virtual environment."""
+    if not Path(name).is_file() or not Path(name).stat().st_size:
+        return ""
+    from engine.evidence.text import read_text
+
+    return read_text(Path(name))
