@@ -66,13 +66,14 @@ checks:
     rule:
       kind: unmeasured
       sections: [goal, goals, objective, objectives, success metric*, success criteria, key result*, kpi*,
-                 目标, 成功指标, 成功标准]
+                 aims, outcomes, success measure*, measures of success, measuring success, success look*,
+                 what we want, 目标, 成功指标, 成功标准, 衡量指标, 预期效果, 预期收益]
       skip_sections: [non goal*, nongoal*, anti goal*, not goals, not a goal, out of scope, user goal*, 非目标,
                       目标用户, 目标客户, 目标人群, 目标读者, 目标市场, 目标平台, 目标受众]
       # Words that promise a change of degree, which only a number can confirm.
       terms: [improv*, increas*, reduc*, decreas*, boost*, enhanc*, grow, raise, lower, cut, maximi*, minimi*,
               optimi*, streamlin*, simplif*, strengthen*, accelerat*, speed up, delight*, love*, happy, happier,
-              satisf*, better, best, great, faster, quicker, easier, easy, simpler, smooth*, seamless*, more, less,
+              satisf*, better, best, great, faster, quicker, easier, easy, easily, simpler, smooth*, seamless*, more, less,
               fewer, feel*, trust*, confiden*, engag*, efficien*, world class, leading, modern, pleasant,
               提升, 提高, 改善, 改进, 优化, 降低, 减少, 增加, 增强, 加强, 加快, 缩短, 更, 满意, 体验, 打造, 领先, 高效]
       yields_to: [placeholder]
@@ -87,12 +88,13 @@ checks:
     severity: major
     rule:
       kind: terms
-      sections: [acceptance, definition of done, 验收]
+      sections: [acceptance, definition of done, done when, 验收]
       unless_measured: [works well, work well, works correctly, work correctly, works properly, works fine,
                         works as expected, work as expected, works as intended, behaves correctly,
-                        behaves as expected, looks good, looks right, feels, is happy, are happy, is satisfied,
+                        behaves as expected, looks good, looks right, feel*, is happy, are happy, is satisfied,
                         are satisfied, good experience, 功能正常, 运行正常, 一切正常, 符合预期, 体验良好, 效果良好,
-                        感到满意, 用户满意]
+                        感到满意, 用户满意, 觉得]
+      allow: [requirements are satisfied, criteria are satisfied, conditions are satisfied, condition is satisfied]
       severity: minor
       problem: "{found} is not an outcome that a tester can observe."
       suggestion: State the starting point, the action, and exactly what is then seen or stored.
@@ -119,8 +121,11 @@ checks:
       unless_timed: [fast, quick, quickly, rapid, rapidly, promptly, swift, swiftly, speedy, snappy, timely, soon,
                      shortly, asap, in good time, in due course, without undue delay, without noticeable delay,
                      near real time, low latency, regularly, periodically, frequently, from time to time,
-                     a while, a long time, a short time, too long,
-                     快速, 迅速, 尽快, 很快, 较快, 要快, 够快, 及时, 定期, 频繁, 一段时间, 长时间, 短时间]
+                     a while, a long time, a short time, too long, too late, too early, well before,
+                     well in advance, well ahead, briefly, prolonged, extended period, lengthy, recent, recently,
+                     often, slow, slowly,
+                     快速, 迅速, 尽快, 很快, 较快, 要快, 够快, 及时, 定期, 频繁, 一段时间, 长时间, 短时间,
+                     尽早, 不久, 过久, 太久, 近期, 长期, 临近, 一定时间]
       unless_measured: [user friendly, easy, easily, easy to use, intuitive, intuitively, seamless, seamlessly,
                         smooth, smoothly, effortless*, convenient*, robust, reliable, reliably, scalable,
                         scale well, flexible, efficient, efficiently, performant, high performance,
@@ -129,14 +134,20 @@ checks:
                         reasonably, acceptable, suitable, suitably, satisfactory, optimal, minimal, significant,
                         significantly, substantial, substantially, excessive*, unusually, large, huge, heavy load,
                         high load, high volume, several, a few, a lot of, lots of, too many, most users,
-                        most cases, good, nice, modern, elegant,
+                        most cases, good, nice, modern, elegant, enough, ample, plenty, considerable, negligible,
+                        noticeabl*, moderate, modest, relatively, unusual, abnormally, unreasonabl*,
+                        suspicious, nearby, repeatedly, high value, low value, big, small, too much,
+                        too high, too low, too far, too close, too old, serious,
                         友好, 易用, 易于, 简单, 简洁, 直观, 美观, 流畅, 顺畅, 便捷, 方便, 高效, 稳定, 可靠, 灵活, 高性能,
                         高并发, 高可用, 良好, 较好, 较高, 较低, 较大, 适当, 合适, 合理, 足够, 大量, 海量, 少量, 若干,
-                        大部分, 过多, 过大, 显著, 大幅]
+                        大部分, 过多, 过大, 显著, 大幅, 较长, 较短, 较多, 较少, 较小, 较远, 较近, 过长, 过高, 过低,
+                        大额, 小额, 附近, 多次, 一定数量, 一定金额, 明显, 严重, 适量, 恰当, 妥善, 充足]
       allow: [as soon as the, as soon as a, as soon as an, as soon as it, as soon as they, as required by,
               how quickly, how fast, how large, frequently asked, acceptable use, least significant,
               most significant, significant digit*, significant figure*, large language, large text, large print,
-              good standing, sufficient funds, sufficient balance, quick start, 余额足够, 稳定版]
+              good standing, sufficient funds, sufficient balance, quick start, most recent, most recently,
+              least recently, recently used, how often, small business*,
+              余额足够, 稳定版, 超过高, 超过长, 超过多, 超过大, 通过多, 严重程度, 最大额, 最小额, 长期有效]
       yields_to: [unmeasurable-goal, untestable-acceptance]
       # Whether a word is vague depends on its reader, so a rule alone never makes it more than minor.
       severity: minor
@@ -183,11 +194,18 @@ checks:
       kind: required-section
       sections: [non-goals, non goal*, nongoal*, anti goal*, out of scope, not in scope, exclusions, excluded,
                  not included, not doing, won't do, won't have, not building, limitations, boundaries,
-                 非目标, 不做, 范围外, 范围之外, 不包含, 不包括, 不在范围, 边界, 限制与排除]
+                 left out, leaving out, deferred, not covered, not in this, not now, are not, will not, does not,
+                 非目标, 不做, 暂不, 范围外, 范围之外, 不包含, 不包括, 不涉及, 不在范围, 排除]
+      shared_sections: [scope, 范围, 边界]
+      shared_terms: [out, not, "no", exclu*, except, outside, later, deferred, 不, 排除, 除外, 之外]
       terms: [non goal*, out of scope, not in scope, outside the scope, beyond the scope, out of the scope,
-              not a goal, not part of this, we will not, we won't, 非目标, 本期不, 本次不, 本版本不, 不在本期, 不在本次,
+              not a goal, not part of this, we will not build, we are not building,
+              非目标, 本期不, 本次不, 本版本不, 不在本期, 不在本次,
               不在范围, 范围之外]
-      when: [goal*, objective*, requirement*, 目标, 需求]
+      when: [goal*, objective*, requirement*, acceptance, launch, rollout, success, prd, feature*, rules,
+             done when, 目标, 需求, 验收, 功能, 上线]
+      # An author may draw the line in words that no list foresees.
+      severity: minor
       problem: The document never says what is out of scope.
       suggestion: Add a "Non-goals" section that lists what a reader might expect and will not get.
       problem_zh: 文档没有说明哪些内容不在范围内。
@@ -201,7 +219,8 @@ checks:
     rule:
       kind: required-section
       sections: [goal, goals, objective*, purpose, motivation, problem*, why, abstract, pitch, overview, summary,
-                 background, 目标, 目的, 背景, 概述]
+                 background, success, aims, outcome*, metric*, measures, 目标, 目的, 背景, 概述, 指标]
+      terms: [goal, goals, aim, aims, purpose, 目的]
       when: [requirement*, 需求]
       min_words: 300
       problem: The document lists requirements but never says what they are for.
@@ -216,7 +235,7 @@ checks:
     rule_only: true
     rule:
       kind: required-section
-      sections: [acceptance, definition of done, test*, verification, validation, success criteria, 验收, 测试]
+      sections: [acceptance, done, test*, verification, validation, success criteria, 验收, 测试]
       terms: [acceptance, verified by, then, 验收]
       when: [requirements, 需求]
       min_words: 300

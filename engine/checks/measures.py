@@ -26,10 +26,19 @@ _NAMES = re.compile(
     r"|\A[\s|]*\d+(?:\.\d+)*(?:\s*\||[.、:：)](?!\d))|\A\s*\d+(?:\.\d+)+\s(?=[a-z]{3})"
 )
 _DURATION = re.compile(
-    rf"(?:\d|\b(?:{_SPELT}|(?:within|under|than|half|once) an?|same|next|every|per|each))[-\s]*"
+    rf"(?:\d|\b(?:{_SPELT}|(?:within|under|than|half|once) an?|same|next))[-\s]*"
     rf"(?:(?:business|working|calendar)\s)?{_TIME_UNIT}|\d\d?:\d\d|\d\s?[ap]m\b"
-    r"|\b(?:hourly|daily|nightly|weekly|monthly)\b"
-    rf"|(?:\d\s*|{_ZH_NUMBER}|每){_ZH_TIME_UNIT}|当天|当日|次日"
+    rf"|(?:\d\s*|{_ZH_NUMBER}){_ZH_TIME_UNIT}|当天|当日|次日"
+)
+_RATE = re.compile(
+    rf"\b(?:(?:every|per|each) {_TIME_UNIT}|(?:hour|dai|night|week|month)ly\b)|每{_ZH_TIME_UNIT}"
+)
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DEADLINE = re.compile(
+    rf"\b(?:within|in|after|over|by)(?: the)?(?: first| next)? (?:\d+|an?|{_SPELT}) (?:week|month|quarter|year)s?"
+    rf"|\b(?:\d+|{_SPELT}) (?:day|week|month)s? (?:of|after) (?:launch|release|rollout)"
+    rf"|\b(?:by|before|end of) (?:\d\d? )?(?:{_MONTH}|q[1-4])(?: \d+,?){{0,2}}"
+    rf"|(?:\d+\s*|{_ZH_NUMBER})个?(?:周|月|季度|年)[内后底前]"
 )
 _QUANTITY = re.compile(
     rf"\d|\b(?:{_SPELT.replace('|one|', '|')}|half|halve[sd]?|doubl(?:e|es|ed|ing)|triple[sd]?|twice)\b(?!-)"
@@ -41,9 +50,15 @@ _QUANTITY = re.compile(
 
 def has_duration(text: str) -> bool:
     """Whether `text` gives a time limit or a rate."""
-    return bool(_DURATION.search(_NAMES.sub(" ", text)))
+    return bool(_DURATION.search(_NAMES.sub(" ", text)) or _RATE.search(text))
 
 
 def has_quantity(text: str) -> bool:
     """Whether `text` gives an amount, as opposed to an id, a version or a year."""
-    return bool(_QUANTITY.search(_NAMES.sub(" ", text))) or has_duration(text)
+    unnamed = _NAMES.sub(" ", text)
+    return bool(_QUANTITY.search(unnamed) or _DURATION.search(unnamed))
+
+
+def has_target(text: str) -> bool:
+    """Whether `text` gives an amount other than its deadline."""
+    return has_quantity(_DEADLINE.sub(" ", text))

@@ -12,7 +12,9 @@ Shape = Literal["heading", "paragraph", "item", "row", "header", "quote"]
 LABEL_LEVEL = 9
 """The level of a bold or colon-ended line that does a heading's work."""
 
-_SENTENCE_END = re.compile(r"(?<!e\.g)(?<!i\.e)(?<!\bvs)(?<!approx)[.!?](?=\s+(?![a-z])|\s*$)|[。！？]")
+_SENTENCE_END = re.compile(
+    r"[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<![|/] \d\.)(?=\s+(?![a-z])|\s*$)|[。！？]"
+)
 _LABEL = re.compile(r"\s*([^\s:：。.|][^:：。|\n]{0,40})[:：|]")
 
 

@@ -70,9 +70,13 @@ def parse(source: Source) -> Outline:
     return Outline(lines, builder.sections, builder.statements, is_markdown, guessed)
 
 
-def count_words(text: str) -> int:
+def split_words(text: str) -> list[str]:
     """Two Chinese characters count as a word."""
-    return len(_WORD.findall(text))
+    return _WORD.findall(text)
+
+
+def count_words(text: str) -> int:
+    return len(split_words(text))
 
 
 def _blank(match: re.Match[str]) -> str:
@@ -166,7 +170,7 @@ def _plain_blocks(source: Source, lines: list[str]) -> list[_Block]:
         last = blocks[-1] if blocks and blocks[-1].end == index else None
         if fenced or is_fence or _CONTENTS_ENTRY.search(line):
             blocks.append(_Block(index, index + 1, None))
-        elif level := marked.get(index + 1) if marked else _guess_level(lines, index):
+        elif level := _heading_level(source, marked, lines, index):
             blocks.append(_Block(index, index + 1, "heading", level))
         elif _ITEM.match(line):
             blocks.append(_Block(index, index + 1, "item", 2 if line.startswith("  ") else 1))
@@ -181,6 +185,12 @@ def _plain_blocks(source: Source, lines: list[str]) -> list[_Block]:
 
 def _runs_on(line: str) -> bool:
     return count_words(line) > 6 and not _ENDS_SENTENCE.search(line)
+
+
+def _heading_level(source: Source, marked: dict[int, int], lines: list[str], index: int) -> int | None:
+    # Only a PDF's larger type is marked, so its numbered subsections have to be guessed too.
+    subsection = source.format == "pdf" and re.match(r"\d+\.\d", lines[index])
+    return marked.get(index + 1) or (_guess_level(lines, index) if subsection or not marked else None)
 
 
 def _guess_level(lines: list[str], index: int) -> int | None:

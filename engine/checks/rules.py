@@ -110,18 +110,23 @@ def _run(
         own = [
             finding for finding in findings if not finding.statement or finding.statement.line not in taken
         ]
-        if rule.kind in ("terms", "pattern"):
-            own = _merge_habits(own)
-        hits += [_hit(check, rule, finding, outline, lang) for finding in own]
+        hits += [_hit(check, rule, finding, outline, lang) for finding in _merge_habits(own, rule.kind)]
     return sorted(hits, key=lambda hit: (hit.line is None, hit.line or 0))
 
 
-def _merge_habits(findings: list[Finding]) -> list[Finding]:
-    by_terms: dict[frozenset[str], list[Finding]] = defaultdict(list)
+def _merge_habits(findings: list[Finding], kind: RuleKind) -> list[Finding]:
+    groups: dict[object, list[Finding]] = defaultdict(list)
     for finding in findings:
-        by_terms[frozenset(word.lower() for word in finding.found)].append(finding)
+        statement = finding.statement
+        if kind in ("terms", "pattern"):
+            groups[frozenset(word.lower() for word in finding.found)].append(finding)
+        elif kind == "placeholder" and statement and statement.shape == "row":
+            # A table that nobody filled in.
+            groups[statement.section, statement.columns, finding.probable].append(finding)
+        else:
+            groups[id(finding)].append(finding)
     merged = []
-    for alike in by_terms.values():
+    for alike in groups.values():
         if len(alike) < _HABIT:
             merged += alike
         else:

@@ -57,6 +57,8 @@ class RuleEntry(Entry):
     pattern: Annotated[str, AfterValidator(_pattern)] | None = None
     sections: Terms = []
     skip_sections: Terms = []
+    shared_sections: Terms = []
+    shared_terms: Terms = []
     requirements_only: bool = False
     when: Terms = []
     min_words: int = Field(default=0, ge=0)

@@ -40,6 +40,9 @@ class Rule(Record):
     sections: list[str] = []
     """Words of the headings to look under, or, for `required-section`, to look for."""
     skip_sections: list[str] = []
+    shared_sections: list[str] = []
+    """Wider sections that stand in for a required one, if they use one of `shared_terms`."""
+    shared_terms: list[str] = []
     requirements_only: bool = False
     """True to leave alone the prose that binds nobody."""
     when: list[str] = []

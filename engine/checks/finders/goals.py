@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
-from engine.checks.finders.base import Finding, Search, nearest_title
-from engine.checks.measures import has_quantity
+from engine.checks.finders.base import Finding, Search
+from engine.checks.measures import has_quantity, has_target
 from engine.checks.outline import Section, Statement
 from engine.checks.parse import count_words
 from engine.checks.terms import term_pattern
@@ -17,6 +18,7 @@ _CHECKABLE = re.compile(
     r"\b(?:no|none|never|every|all|eliminate\w*|measured (?:by|as|with|in))\b|所有|全部|不再|杜绝|每[一个笔]"
     r"|\b(?:by|before) (?:the end of )?(?:q[1-4]|\d|jan|feb|march|apr|may|jun|jul|aug|sep|oct|nov|december)"
 )
+_DOTTED_NAME = re.compile(r"\b[a-z]+(?:\.[a-z]+)+")
 _POINTS_TO_MEASURE = re.compile(r"\b(?:measured|metric|kpi|tracked)\b|指标|衡量")
 
 
@@ -33,54 +35,68 @@ def find_unmeasured(search: Search) -> Iterator[Finding]:
             yield _finding(search, statements[:1], probable=not sure)
         return
     groups: dict[Section, list[Statement]] = defaultdict(list)
-    metric_sections = set()
+    metrics: dict[Section, bool] = defaultdict(bool)
     for statement in statements:
         if statement.shape in ("item", "row", "paragraph"):
             if search.covers(statement):
                 groups[statement.section].append(statement)
-            if nearest_title(statement, _METRIC_TITLES, ()) and has_quantity(statement.folded):
-                metric_sections.add(statement.section)
+            if any(map(term_pattern(_METRIC_TITLES).search, statement.section.titles())):
+                metrics[statement.section] |= has_quantity(statement.folded)
     for section, group in groups.items():
-        yield from _judge(search, _goals_among(group), measured_elsewhere=bool(metric_sections - {section}))
+        elsewhere = [has_targets for other, has_targets in metrics.items() if other is not section]
+        yield from _judge(search, _goals_among(group), elsewhere)
 
 
 def _goals_among(group: list[Statement]) -> list[Statement]:
     """Where there is a list or a table, the prose around it only introduces the goals."""
     listed = [statement for statement in group if statement.shape != "paragraph" or _is_numbered(statement)]
-    candidates = listed or group
-    nested = {detail for statement in candidates for detail in statement.details}
-    return [statement for statement in candidates if statement not in nested]
+    nested = {detail for statement in listed for detail in statement.details}
+    return [goal for statement in listed or group if statement not in nested for goal in _by_line(statement)]
 
 
 def _is_numbered(statement: Statement) -> bool:
     return bool(re.match(r"\s*(?:goal |目标\s*|[a-z]{1,3}-?)\d", statement.folded))
 
 
-def _judge(search: Search, goals: list[Statement], *, measured_elsewhere: bool) -> Iterator[Finding]:
+def _by_line(statement: Statement) -> list[Statement]:
+    """A paragraph with a sentence on each line is a list without bullets."""
+    lines = statement.text.split("\n")
+    if statement.shape != "paragraph" or not all(line.rstrip().endswith((".", "。", "；")) for line in lines):
+        return [statement]
+    return [replace(statement, line=statement.line + index, text=line) for index, line in enumerate(lines)]
+
+
+def _judge(search: Search, goals: list[Statement], metrics_elsewhere: list[bool]) -> Iterator[Finding]:
+    """`metrics_elsewhere` says of each separate section of metrics whether it has targets."""
     texts = {goal: " ".join(part.folded for part in (goal, *goal.details)) for goal in goals}
-    bare = [goal for goal in goals if not has_quantity(texts[goal])]
+    # A date is measure enough for a delivery, but not for an improvement.
+    bare = [
+        goal
+        for goal, text in texts.items()
+        if not (has_target(text) if _aspires(search, text) else has_quantity(text))
+    ]
     wishes = [goal for goal in bare if _aspires(search, texts[goal])]
-    if len(bare) == len(goals):
-        # One habit, so one finding. A section of metrics may well be where the numbers are.
-        if wishes and not measured_elsewhere and not has_quantity(goals[0].section.title):
-            sure = len(wishes) * 2 > len(goals) and not any(
-                _POINTS_TO_MEASURE.search(t) for t in texts.values()
-            )
-            yield _finding(search, wishes, probable=not sure or wishes[0].shape == "paragraph")
-        return
-    for goal in bare:
-        text = texts[goal]
-        if goal.shape == "paragraph" and not goal.label and not _is_numbered(goal):
-            continue
-        if goal in wishes:
-            doubt = measured_elsewhere or _POINTS_TO_MEASURE.search(text) or _CHECKABLE.search(text)
-            yield _finding(search, [goal], probable=bool(doubt))
-        elif len(bare) * 2 <= len(goals) and count_words(text) >= 5 and not _CHECKABLE.search(text):
-            yield _finding(search, [goal], probable=True)
+
+    def in_doubt(goal: Statement) -> bool:
+        is_prose = goal.shape == "paragraph" and not goal.label and not _is_numbered(goal)
+        excused = _POINTS_TO_MEASURE.search(texts[goal]) or _CHECKABLE.search(texts[goal])
+        has_date = has_quantity(texts[goal])
+        return bool(is_prose or excused or has_date or metrics_elsewhere or goal not in wishes)
+
+    if len(bare) < len(goals):
+        for goal in bare:
+            stands_out = len(bare) * 2 <= len(goals) and count_words(texts[goal]) >= 5
+            if goal in wishes or (stands_out and not _CHECKABLE.search(texts[goal])):
+                yield _finding(search, [goal], probable=in_doubt(goal))
+    # With no number anywhere it is one habit, so one finding. A list of deliverables needs no numbers.
+    elif len(wishes) * 2 >= len(goals) and not (
+        any(metrics_elsewhere) or has_quantity(goals[0].section.title)
+    ):
+        yield _finding(search, wishes, probable=all(map(in_doubt, wishes)))
 
 
 def _aspires(search: Search, text: str) -> bool:
-    return bool(term_pattern(search.rule.terms).search(text))
+    return bool(term_pattern(search.rule.terms).search(_DOTTED_NAME.sub(" ", text)))
 
 
 def _finding(search: Search, goals: list[Statement], *, probable: bool) -> Finding:

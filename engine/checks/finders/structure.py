@@ -26,14 +26,15 @@ def find_missing_section(search: Search) -> Iterator[Finding]:
         return
     if any(heading.search(item.folded) for item in outline.statements if item.shape == "header"):
         return
-    expects = term_pattern(rule.when)
-    expected = not rule.when or any(expects.search(s.title) for s in outline.sections if not s.is_title)
+    wider, sign = term_pattern(rule.shared_sections), term_pattern(rule.shared_terms)
+    if any(any(map(wider.search, item.titles())) and sign.search(item.folded) for item in outline.statements):
+        return
     name = rule.sections[0].rstrip("*")
     yield Finding(
         say(search.lang, f"There is no section on “{name}”.", f"文档缺少“{name}”章节。"),
         say(search.lang, "Add one, or say why none is needed.", "补上这一章节，或说明为什么不需要。"),
         found=[name],
-        probable=outline.guessed_headings or not expected,
+        probable=outline.guessed_headings,
     )
 
 
@@ -46,7 +47,7 @@ def find_empty_sections(search: Search) -> Iterator[Finding]:
         if heading.shape != "heading" or section.filled or section.level == LABEL_LEVEL:
             continue
         says_it_all = count_words(section.title) > 7 or re.search(r"[:：]\s*\S", section.title)
-        if not says_it_all and search.covers(heading):
+        if section.title and not says_it_all and search.covers(heading):
             title = " ".join(heading.text.split("\n")[0].split())
             yield Finding(
                 say(search.lang, f"The section “{title}” is empty.", f"“{title}”一节是空的。"),

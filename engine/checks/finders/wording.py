@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from engine.checks.finders.base import Finding, Search, as_written, nearest_title, quoted
 from engine.checks.measures import has_duration, has_quantity
 from engine.checks.outline import Statement
-from engine.checks.parse import count_words
+from engine.checks.parse import count_words, split_words
 from engine.checks.terms import listed, term_pattern
 from engine.language import say
 
@@ -16,10 +16,11 @@ _BINDING_TITLES = listed(
     "|需求|要求|验收|功能|规则|性能|流程|约束|异常"
 )
 _NARRATIVE_TITLES = listed(
-    "background|context|problem|motivation|abstract|introduction|overview|summary|pitch|inspiration"
+    "why|evidence|background|context|problem|motivation|abstract|introduction|overview|summary|pitch|inspiration"
     "|rationale|persona|personas|non goal*|out of scope|question*|alternative*|future|risk*|potential issues"
-    "|reference*|resources|glossary|revision history|faq|prior art|pros|cons"
-    "|背景|现状|概述|简介|引言|前言|痛点|非目标|风险|参考|术语|待决|开放问题"
+    "|reference*|resources|glossary|revision history|faq|prior art|pros|cons|assumption*|note|notes"
+    "|背景|现状|概述|简介|引言|前言|痛点|非目标|风险|参考|术语|假设|待决|开放问题"
+    "|user characteristics|stakeholder*|用户特征|涉众"
 )
 _BINDS = re.compile(
     r"\b(?:must|shall|should|(?:needs?|has|have|required) to)\b|\bgiven\b.*\bthen\b"
@@ -28,6 +29,16 @@ _BINDS = re.compile(
 )
 _NUMBERED = re.compile(r"[\s|\[]*[a-z]{1,5}[-_]?\d")
 _PURPOSE = re.compile(r"\bso that\b|\bbecause\b|以便|因为")
+_ASIDE = re.compile(r"\b(?:rationale|note):|(?:备注|理由)[:：]")
+_DISCUSSES = re.compile(
+    r"\b(?:we|i(?! want| need| can|\.e)|would|could|might|seems?|probably|for example|there are"
+    r"|this (?:section|document))\b|我们|例如|假设"
+)
+_ESSAY_WORDS = 60
+"""A paragraph longer than this explains more than it specifies."""
+_EXPLANATION = re.compile(
+    r"[:：(（—–|]|^(?:\s*[a-z-]+){0,2},|^.{0,4}，|\b(?:meaning|that is|defined as|i\.e|such that)\b|即"
+)
 _CLAUSE_BREAK = re.compile(r"[,;，；](?!\d)|\b(?:and|but|then)\b|并且?|而且")
 _GLOSS = re.compile(r"\s*(?:[(（]|that is|i\.e|this means|that means|meaning|specifically|target|即|也就是)")
 
@@ -42,8 +53,8 @@ def find_terms(search: Search) -> Iterator[Finding]:
             for match in search.matches(statement, anywhere)
             if _counts(search, statement, match)
             and not _is_part_of_name(statement, match)
-            and not (timed.fullmatch(match[0]) and has_duration(_sentence_and_gloss(statement, match)))
-            and not (measured.fullmatch(match[0]) and has_quantity(_clause_and_gloss(statement, match)))
+            and not (timed.fullmatch(match[0]) and has_duration(_timing_context(statement, match)))
+            and not (measured.fullmatch(match[0]) and has_quantity(_measure_context(statement, match)))
         ]
         if matches:
             yield _wording_finding(search, statement, matches)
@@ -96,55 +107,58 @@ def _counts(search: Search, statement: Statement, match: re.Match[str]) -> bool:
     """Whether the match is in text that somebody will have to build or test."""
     if not search.rule.requirements_only or search.strictness == "strict":
         return True
+    folded = statement.folded
     start, end = statement.sentence_at(match.start())
-    purpose = _PURPOSE.search(statement.folded, start, match.start())
-    if statement.shape == "quote" or statement.folded[end - 1] in "?？":
+    purpose = _PURPOSE.search(folded, start, match.start())
+    if purpose and not _CLAUSE_BREAK.search(folded, purpose.end(), match.start()):
         return False
-    if purpose and not _CLAUSE_BREAK.search(statement.folded, purpose.end(), match.start()):
+    if statement.shape == "quote" or folded[end - 1] in "?？" or _ASIDE.search(folded, 0, match.start()):
         return False
-    binds = bool(_BINDS.search(statement.folded, start, end))
-    place = nearest_title(statement, _BINDING_TITLES, _NARRATIVE_TITLES)
+    if nearest_title(statement, _BINDING_TITLES, _NARRATIVE_TITLES) is False:
+        return False
+    binds = bool(_BINDS.search(folded, start, end))
     if search.strictness == "lenient":
-        return binds and place is not False
-    if _NUMBERED.match(statement.folded) and place is not False:
+        return binds
+    if not search.outline.sections or _NUMBERED.match(folded):
         return True
-    if place is None:
-        return binds or not search.outline.sections
-    return place
+    if _DISCUSSES.search(folded, start, end):
+        return False
+    return binds or statement.shape != "paragraph" or count_words(folded) <= _ESSAY_WORDS
 
 
 def _is_part_of_name(statement: Statement, match: re.Match[str]) -> bool:
     """`Quick Pay` and `fast-forward` name things; they promise nothing."""
-    text = statement.text
-    if re.match(r"[-_/.][a-z]", text[match.end() : match.end() + 2]) and text[match.end()] != "/":
+    text, word = statement.text, statement.text[match.start() : match.end()]
+    before, after = text[max(0, match.start() - 6) : match.start()], text[match.end() : match.end() + 3]
+    if re.match(r"[-_.][a-z]", after):
         return True
     if statement.label and match.end() <= statement.folded.index(statement.label) + len(statement.label):
         return statement.shape != "row"
-    if not text[match.start() : match.end()].istitle():
-        return False
-    follows_word = re.search(r"[a-z] +$", text[max(0, match.start() - 6) : match.start()])
-    return bool(follows_word or re.match(r" [A-Z][a-z]", text[match.end() : match.end() + 3]))
+    if word.isupper():
+        return word != "ASAP" and not before.lower().endswith("be ")
+    return word.istitle() and bool(re.search(r"[a-z] +$", before) or re.match(r" [A-Z][a-z]", after))
 
 
-def _sentence_and_gloss(statement: Statement, match: re.Match[str]) -> str:
+def _timing_context(statement: Statement, match: re.Match[str]) -> str:
+    """The term's sentence and the next, or its row."""
     start, end = statement.sentence_at(match.start())
-    following = statement.sentence_at(end)[1]
-    return _with_details(
-        statement, statement.folded if statement.shape == "row" else statement.folded[start:following]
-    )
+    span = slice(None) if statement.shape == "row" else slice(start, statement.sentence_at(end)[1])
+    return _with_details(statement, statement.folded[span])
 
 
-def _clause_and_gloss(statement: Statement, match: re.Match[str]) -> str:
-    """The term's clause and what explains it. A number in another clause measures something else."""
+def _measure_context(statement: Statement, match: re.Match[str]) -> str:
+    """The words next to the term, and whatever explains it. A number further off measures something else."""
     folded = statement.folded
     start, end = statement.sentence_at(match.start())
-    for earlier in _CLAUSE_BREAK.finditer(folded, start, match.start()):
-        start = earlier.end()
+    before = _CLAUSE_BREAK.split(folded[start : match.start()])[-1]
     if statement.shape == "row":
         end = len(folded)
     elif _GLOSS.match(folded, end):
-        end = statement.sentence_at(end)[1]
-    return _with_details(statement, folded[start:end])
+        return folded[match.end() : statement.sentence_at(end)[1]]
+    after = folded[match.end() : end]
+    explanation = _EXPLANATION.search(after)
+    near = [*split_words(before)[-3:], *split_words(after)[:4]]
+    return _with_details(statement, f"{' '.join(near)} {after[explanation.start() :] if explanation else ''}")
 
 
 def _with_details(statement: Statement, text: str) -> str:

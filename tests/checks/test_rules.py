@@ -1,0 +1,267 @@
+"""The core rules, on model-written examples."""
+
+import pytest
+
+from engine.checks.load import load_checklists
+from engine.checks.rules import check_document, check_text
+from engine.records.evidence import Source
+
+CORE = load_checklists(["core"])
+
+
+def hits(text, check=None, *, format="markdown", headings=(), lang="en", checklists=CORE):
+    source = Source(name="spec", format=format, text=text, headings=list(headings))
+    found = check_document(checklists, source, lang)
+    return [hit for hit in found if check in (None, hit.check.split(".")[1])]
+
+
+def where(text, check, **options):
+    return [(hit.line, hit.severity) for hit in hits(text, check, **options)]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "The deposit is TBD.",
+        "Owner: tbc",
+        "TODO: ask legal about retention",
+        "todo: ask legal",
+        "Keep logs for XX days.",
+        "The fee is $XXX.",
+        "The cut-off is to be confirmed.",
+        "Seats are capped (to be agreed with sales).",
+        "The limit is [insert limit].",
+        "Retry after ??? seconds.",
+        "Expire after ___ days.",
+        "**TBD**",
+        "_TBD_",
+        "保留期限待定。",
+        "单笔上限为XX元。",
+        "审批人：待确认",
+        "上限为TBD，由财务给出。",
+        "失败提示文案（待补充）",
+    ],
+)
+def test_a_placeholder_is_major(line):
+    assert where(f"## Requirements\n\n- {line}\n", "placeholder") == [(3, "major")]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Each user has a todo list.",
+        "The board has a TODO column.",
+        "Phone numbers look like XXX-XXX-XXXX.",
+        "The order needs to be confirmed.",
+        "The address is to be confirmed by the courier on arrival.",
+        "Set `limit = TBD` in the fixture.",
+        "See [the plan](https://example.com/TBD).",
+        "See https://example.com/todo/TBD for more.",
+        "Show “TBD” until the draw is made.",
+        "Press [Add to cart].",
+        "Run tool <name> to start.",
+        "Backups take 2 x hours at worst.",
+        "~~The cap is TBD.~~ The cap is 40.",
+        "Done. <!-- TODO: tidy -->",
+        "订单进入待确认状态。",
+        "系统等待定时任务完成。",
+    ],
+)
+def test_innocent_lookalikes_are_not_placeholders(line):
+    assert where(f"## Requirements\n\n- {line}\n", "placeholder") == []
+
+
+def test_a_placeholder_among_open_questions_is_minor():
+    assert where("## Open questions\n\n- Who pays for returns? TBD.\n", "placeholder") == [(3, "minor")]
+
+
+def test_code_and_front_matter_are_not_prose():
+    text = "---\nowner: TBD\n---\n## Requirements\n```\n# TODO must be fast\n```\n\n    TBD\n\nIt is TBD.\n"
+    assert [(hit.line, hit.check) for hit in hits(text) if hit.line] == [(11, "core.placeholder")]
+
+
+@pytest.mark.parametrize(
+    ("line", "found"),
+    [
+        ("FR-12: The page must load quickly.", ["quickly"]),
+        ("After 3 failed attempts, support is alerted promptly.", ["promptly"]),
+        ("For orders over $500, an appropriate manager approves.", ["appropriate"]),
+        ("The form is **user-friendly** and intuitive.", ["user-friendly", "intuitive"]),
+        ("A large order is approved by the duty manager within 2 days.", ["large"]),
+        ("Retry 3 times, where possible.", ["where possible"]),
+        ("In 2027 version 2.1 handles large files.", ["large"]),
+        ("页面应尽快加载。", ["尽快"]),
+        ("R3：界面要简洁、美观。", ["简洁", "美观"]),
+    ],
+)
+def test_vague_terms_on_one_line_are_one_minor_finding(line, found):
+    (hit,) = hits(f"## Requirements\n\n- {line}\n", "vague-term")
+    assert (hit.line, hit.severity, hit.found, hit.quote) == (3, "minor", found, f"- {line}")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Search must be fast (under 200 ms).",
+        "Search must be fast. Results appear within two seconds.",
+        "Search must be fast:\n  - median under 80 ms",
+        "Reject large files (over 25 MB).",
+        "Storage is scalable to 40 TB.",
+        "大额订单（超过五千元）需复核。",
+        "Tap Quick Pay to settle.",
+        "Merges are fast-forward only.",
+        'The button reads "Easy returns".',
+        "Breakfast is served in the enlarged hall.",
+        "I can pin a view so that I can find it easily.",
+        "Send the receipt as soon as the payment clears.",
+        "页面应快速加载，不超过2秒。",
+        "须在三个工作日内及时答复。",
+    ],
+)
+def test_a_term_that_is_pinned_down_or_promises_nothing_is_quiet(line):
+    assert hits(f"## Requirements\n\n- {line}\n", "vague-term") == []
+
+
+def test_a_table_row_is_read_as_a_whole():
+    text = (
+        "## Requirements\n\n| Id | Need | Limit |\n|-|-|-|\n| 1 | Loads fast | 2 s |\n| 2 | Saves fast | |\n"
+    )
+    assert where(text, "vague-term") == [(6, "minor")]
+
+
+def test_a_wrapped_sentence_is_read_as_a_whole_and_the_term_keeps_its_line():
+    text = "## Requirements\n\nSync must be fast,\nunder 2 s. It logs. Done.\nIt must be\nintuitive.\n"
+    assert where(text, "vague-term") == [(6, "minor")]
+
+
+@pytest.mark.parametrize(
+    ("strictness", "lines"), [("lenient", [6]), ("standard", [5, 6]), ("strict", [2, 5, 6])]
+)
+def test_strictness_widens_where_terms_count(strictness, lines):
+    text = "## Background\nRivals are fast.\n\n## Requirements\n- Setup is easy.\n- It must be robust.\n"
+    stance = [CORE[0].model_copy(update={"strictness": strictness})]
+    assert [hit.line for hit in hits(text, "vague-term", checklists=stance)] == lines
+
+
+def test_a_habit_is_one_finding():
+    text = "## Requirements\n" + "".join(
+        f"- Send the {x} as needed.\n" for x in ("map", "key", "log", "bill")
+    )
+    (hit,) = hits(text, "vague-term")
+    assert (hit.line, hit.related_lines) == (2, [3, 4, 5])
+
+
+MEASURED = "- Cut no-shows from 12% to 6% by June.\n"
+
+
+@pytest.mark.parametrize(
+    ("goal", "expected"),
+    [
+        ("G2: Improve the experience for couriers.", [(3, "major")]),
+        ("Make booking easy and intuitive in 2027.", [(3, "major")]),
+        ("Become the first place that parents look.", [(3, "minor")]),
+        ("目标2：提升家长满意度。", [(3, "major")]),
+        ("Increase monthly active users.", [(3, "major")]),
+        ("Improve morale within 6 months.", [(3, "minor")]),
+        ("Open the second depot within 6 months.", []),
+        ("Halve the calls to the front desk.", []),
+        ("No booking is ever lost in a failover.", []),
+        ("Improve retention.\n  - From 61% to 70% at day 30.", []),
+        ("投诉量减少三成。", []),
+    ],
+)
+def test_goals(goal, expected):
+    text = f"## Goals\n{MEASURED}- {goal}\n\n## Non-goals\n- Improving the kiosk.\n"
+    assert [(hit.line, hit.severity) for hit in hits(text)] == expected
+
+
+def test_goals_that_all_lack_a_measure_are_one_finding_unless_metrics_follow():
+    text = "## Goals\nWe want to:\n\n1. Improve uptake.\n2. Reduce churn.\n"
+    (hit,) = hits(text, "unmeasurable-goal")
+    assert (hit.line, hit.related_lines) == (4, [5])
+    assert hits(text + "\n## Metrics\n- Churn under 2%.\n", "unmeasurable-goal") == []
+
+
+def test_a_goal_whose_target_is_a_placeholder_is_one_finding():
+    text = f"## Goals\n{MEASURED}- Improve uptake by TBD.\n## Non-goals\nKiosks.\n"
+    assert [hit.check for hit in hits(text)] == ["core.placeholder"]
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "## 3. Non-Goals\nKiosks.",
+        "**Out of scope**\n\n- Kiosks.",
+        "Kiosks are out of scope.",
+        "## Scope\nPhones, but not kiosks.",
+        "## 非目标\n自助机。",
+    ],
+)
+def test_any_statement_of_scope_will_do(ending):
+    assert where(f"## Goals\n{MEASURED}\n", "missing-non-goals") == [(None, "minor")]
+    assert where(f"## Goals\n{MEASURED}\n{ending}\n", "missing-non-goals") == []
+
+
+def test_a_scope_section_that_excludes_nothing_is_not_enough():
+    assert where(f"## Goals\n{MEASURED}\n## Scope\nPhones.\n", "missing-non-goals") == [(None, "minor")]
+
+
+def test_discussion_and_rationale_bind_nobody():
+    text = "## Design\n\nWe add a few.\n\n- R1 Log it. Rationale: easy audits.\n\nOld files go soon.\n"
+    assert where(text, "vague-term") == [(7, "minor")]
+
+
+def test_an_unfilled_table_is_one_finding():
+    (hit,) = hits("| Part | Limit |\n|-|-|\n" + "".join(f"| {part} | TBD |\n" for part in "abcd"))
+    assert (hit.line, hit.related_lines) == (3, [4, 5, 6])
+
+
+def test_a_text_that_is_no_spec_needs_no_non_goals():
+    assert hits("# Lunch\n\nWe meet at noon.\n") == []
+
+
+def test_only_a_section_with_nothing_at_all_is_empty():
+    text = "# T\n## A\n<!-- say more -->\n## B\n![flow](f.png)\n## C\n```\nx\n```\n## D\n### E\nText.\n## F\n"
+    assert [hit.line for hit in hits(text, "empty-section")] == [2, 13]
+
+
+def test_references_and_ids():
+    text = (
+        "## The plan, in short\n- FR-1 Pay, as in [the plan](#the-plan-in-short) and [costs](#costs).\n"
+        "- FR-2 Refund under FR-9, in UTF-8, as in FR-1.\n- FR-3 Void.\n- FR-3 Export.\n"
+    )
+    assert [(hit.line, hit.found) for hit in hits(text, "broken-reference")] == [
+        (2, ["#costs"]),
+        (3, ["FR-9"]),
+    ]
+    assert [(hit.line, hit.related_lines) for hit in hits(text, "duplicate-id")] == [(5, [4])]
+
+
+@pytest.mark.parametrize("options", [{"format": "docx", "headings": [(1, 1), (4, 1)]}, {"format": "pdf"}])
+def test_formats_that_mark_no_headings_in_their_text(options):
+    text = "1 Goals\n• Cut no-shows to 6%.\n• Improve morale.\n2 Requirements\nThe list loads quickly.\n"
+    found = [(hit.line, hit.check) for hit in hits(text, **options)]
+    assert found == [(3, "core.unmeasurable-goal"), (5, "core.vague-term"), (None, "core.missing-non-goals")]
+
+
+def test_a_long_line_is_quoted_by_its_sentence():
+    text = "The desk prints a label. " * 10 + "The cap is TBD. " + "It is logged. " * 3
+    assert [hit.quote for hit in hits(text)] == ["The cap is TBD."]
+
+
+def test_findings_follow_the_output_language():
+    (hit,) = hits("It must be fast.", lang="zh")
+    assert hit.problem.startswith("“fast”含义模糊")
+
+
+def test_one_element_gets_no_document_rules_and_is_a_goal_only_when_told():
+    text = "Improve how requirements are gathered"
+    assert check_text(CORE, text, "en") == []
+    assert [hit.check for hit in check_text(CORE, text, "en", is_goal=True)] == ["core.unmeasurable-goal"]
+    assert check_text(CORE, text + "\nRework falls below 5%", "en", is_goal=True) == []
+
+
+@pytest.mark.parametrize("text", ["", "\n\n", "#", "|\n|-|\n", "- \n- [ ]", "```", "<!--", "İ: TBD"])
+@pytest.mark.parametrize("format", ["markdown", "pdf"])
+def test_scraps_of_text_are_read(text, format):
+    assert len(hits(text, format=format)) == text.count("TBD")
