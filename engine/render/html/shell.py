@@ -15,8 +15,13 @@ from engine.render.safe import strip_controls
 _PACKAGE = "engine.render.html"
 
 
+def _without_controls(value: object) -> object:
+    # One value at a time: over a whole page, an escape sequence could span two values and eat the tags between.
+    return strip_controls(value) if type(value) is str else value
+
+
 @cache
-def environment() -> Environment:
+def _environment() -> Environment:
     return Environment(
         loader=PackageLoader(_PACKAGE),
         autoescape=True,
@@ -24,6 +29,8 @@ def environment() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        finalize=_without_controls,
+        extensions=["jinja2.ext.do"],
     )
 
 
@@ -32,8 +39,8 @@ def render(template: str, lang: str, sheets: Sequence[str], **context: object) -
     folder = files(_PACKAGE) / "styles"
     style = "".join((folder / f"{name}.css").read_text(encoding="utf-8") for name in ("base", *sheets))
     digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
-    page = (
-        environment()
+    return (
+        _environment()
         .get_template(template)
         .render(
             lang_tag=_language_tag(lang),
@@ -43,7 +50,6 @@ def render(template: str, lang: str, sheets: Sequence[str], **context: object) -
             **context,
         )
     )
-    return strip_controls(page)
 
 
 def _language_tag(lang: str) -> str:

@@ -1,0 +1,69 @@
+"""A patch as a word-by-word difference, one field at a time."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import JsonValue
+from rapidfuzz.distance import Indel
+
+from engine.records.objection import Patch
+
+# Chinese has no spaces, so each of its characters is compared on its own.
+_TOKEN = re.compile(r"\d+(?:[.,]\d+)*%?|[^\W\d\u3400-\u9fff]+|\s+|.")
+_BRIDGE_CHARS = 5
+_CONTEXT_CHARS = 110
+
+Span = tuple[Literal["same", "del", "ins"], str]
+
+
+@dataclass(frozen=True)
+class FieldDiff:
+    name: str
+    spans: list[Span]
+
+
+def field_diffs(patch: Patch, label: Callable[[str], str]) -> list[FieldDiff]:
+    before, after = patch.before or {}, patch.after or {}
+    texts = {
+        name: (flatten(before.get(name), label), flatten(after.get(name), label)) for name in before | after
+    }
+    return [FieldDiff(label(name), word_diff(old, new)) for name, (old, new) in texts.items() if old != new]
+
+
+def word_diff(old: str, new: str) -> list[Span]:
+    old_tokens, new_tokens = _TOKEN.findall(old), _TOKEN.findall(new)
+    steps = list(Indel.opcodes(old_tokens, new_tokens))
+    spans: list[Span] = []
+    removed = added = ""
+    for index, step in enumerate(steps):
+        was = "".join(old_tokens[step.src_start : step.src_end])
+        first, last = index == 0, index == len(steps) - 1
+        # A stray shared word inside a rewritten phrase would only chop it up.
+        if step.tag != "equal" or (len(was) <= _BRIDGE_CHARS and not first and not last):
+            removed += was
+            added += "".join(new_tokens[step.dest_start : step.dest_end])
+        else:
+            spans += [("del", removed), ("ins", added), ("same", _elided(was, first, last))]
+            removed = added = ""
+    spans += [("del", removed), ("ins", added)]
+    return [span for span in spans if span[1]]
+
+
+def _elided(text: str, first: bool, last: bool) -> str:
+    if len(text) <= 3 * _CONTEXT_CHARS:
+        return text
+    head = "" if first else text[:_CONTEXT_CHARS]
+    tail = "" if last else text[-_CONTEXT_CHARS:]
+    return f"{head}[…]{tail}"
+
+
+def flatten(value: JsonValue, label: Callable[[str], str]) -> str:
+    if isinstance(value, list):
+        return "\n".join(flatten(item, label) for item in value)
+    if isinstance(value, dict):
+        return " · ".join(
+            f"{label(name)}: {text}" for name, item in value.items() if (text := flatten(item, label))
+        )
+    return "" if value is None else str(value)
