@@ -113,7 +113,7 @@ def incident(content: Started | Fault | Rejection | Stopped) -> str:
 
 
 def hanging(line: Text, indent: int, width: int, most_lines: int | None = None) -> Text:
-    """Wrap `line` under its own start. Chinese breaks anywhere, which rich's wrapping by spaces does not do."""
+    """Wrap `line` with a hanging indent. Rich wraps only at spaces, which Chinese does not have."""
     rows: list[Text] = []
     while line.plain:
         room = max(width - (indent if rows else 0), _SHORTEST_LINE)

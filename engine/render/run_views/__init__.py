@@ -1,0 +1,1 @@
+"""What `moot runs`, `moot diff` and `moot trace` print."""
