@@ -1,0 +1,75 @@
+"""What a revision changed, field by field."""
+
+from pydantic import JsonValue
+from rapidfuzz.distance import Postfix, Prefix
+
+from engine.records.objection import Patch
+from engine.records.prd import Acceptance
+from engine.render.labels import Labels
+from engine.render.layout.page import Page
+from engine.render.outline import Block, Item, Paragraph, Span, line, muted, prose, section
+from engine.render.phrases import acceptance_sentence, shorten
+from engine.render.safe import one_line
+
+_CONTEXT = 60
+_LONGEST = 300
+
+
+def changes(page: Page) -> list[Block]:
+    result, t = page.result, page.t
+    if not result.parent_run_id:
+        return []
+    asked = [Paragraph(page.labelled("asked", prose(text))) for text in result.brief.changes[-1:]]
+    listed = [block for patch in result.changes for block in _patch(patch, t)]
+    if asked and not listed and result.status == "complete" and not result.decision:
+        listed = [Paragraph(line(t.say("No element changed.", "没有任何条目发生变化。")))]
+    return section(t("changes"), [*asked, *listed])
+
+
+def _patch(patch: Patch, t: Labels) -> list[Block]:
+    if patch.before is None or patch.after is None:
+        word = Span(t("removed"), tone="bad") if patch.after is None else Span(t("new"), tone="good")
+        fields = patch.before or patch.after or {}
+        main = next((name for name in ("name", "heading", "option", "statement") if name in fields), None)
+        text = (
+            _text(fields[main], t)
+            if main
+            else max((_text(v, t) for v in fields.values()), key=len, default="")
+        )
+        return [Item(line(patch.element, " ", word, t.colon, prose(shorten(text, _LONGEST))))]
+    blocks: list[Block] = [Item(line(patch.element, " ", Span(t("revised"), tone="warning")))]
+    for name in patch.before | patch.after:
+        old, new = patch.before.get(name), patch.after.get(name)
+        if old == new:
+            continue
+        if isinstance(old, list) and isinstance(new, list) and sorted(map(str, old)) != sorted(map(str, new)):
+            sides = [("removed", _text(item, t)) for item in old if item not in new]
+            sides += [("new", _text(item, t)) for item in new if item not in old]
+        else:
+            sides = list(zip(("before", "after"), _differing(_text(old, t), _text(new, t)), strict=True))
+        blocks += [
+            Item(line(muted(prose(t(name)), t.aside(t(side).lower()), t.colon), prose(text)), depth=1)
+            for side, text in sides
+            if text
+        ]
+    return blocks
+
+
+def _text(value: JsonValue, t: Labels) -> str:
+    if isinstance(value, dict) and value.keys() == Acceptance.model_fields.keys():
+        return acceptance_sentence(Acceptance.model_validate(value), t)
+    if isinstance(value, dict | list):
+        items = value.values() if isinstance(value, dict) else value
+        return t.comma.join(filter(None, (_text(item, t) for item in items)))
+    return "" if value is None else one_line(str(value))
+
+
+def _differing(old: str, new: str) -> tuple[str, str]:
+    """Both texts, without most of a long start or end that they share."""
+    start = max(Prefix.similarity(old, new) - _CONTEXT, 0)
+    end = max(Postfix.similarity(old[start:], new[start:]) - _CONTEXT, 0)
+
+    def excerpt(text: str) -> str:
+        return shorten("…" * bool(start) + text[start : len(text) - end] + "…" * bool(end), _LONGEST)
+
+    return excerpt(old), excerpt(new)

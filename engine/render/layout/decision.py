@@ -1,0 +1,230 @@
+"""A decision: as a record in the MADR layout, and with the answer first for a screen."""
+
+from engine.records.decision import Decision, Mark, OptionCase
+from engine.render import phrases
+from engine.render.body import body_blocks
+from engine.render.layout import record
+from engine.render.layout.changes import changes
+from engine.render.layout.page import Page
+from engine.render.outline import (
+    Block,
+    Heading,
+    Item,
+    Line,
+    Paragraph,
+    Span,
+    Tone,
+    bullets,
+    line,
+    muted,
+    prose,
+    section,
+    strong,
+    table,
+)
+from engine.render.safe import one_line
+
+_MARK_TONES: dict[Mark, Tone] = {"pass": "good", "fail": "bad", "unknown": "warning"}
+
+
+def decision_record(page: Page, decision: Decision) -> list[Block]:
+    t = page.t
+    outcome = [
+        *_why(page, decision),
+        *_dissent(page, decision),
+        *section(t("consequences"), _risks(page, decision), 3),
+        *section(t("confirmation"), _follow_up(page, decision), 3),
+    ]
+    weighed = [
+        *_matrix(page, decision),
+        *_comparisons(page, decision),
+        *(block for case in decision.cases for block in _case(page, case)),
+    ]
+    return [
+        Heading(prose(phrases.subject(page.result)), 1),
+        *page.incomplete(),
+        *_metadata(page),
+        *_answer(page, decision),
+        *page.standing(),
+        *changes(page),
+        *section(t("context"), body_blocks(page.result.brief.text)),
+        *section(t("drivers"), _drivers(page)),
+        *section(t("considered"), bullets(decision.options)),
+        *section(t("decision_outcome"), outcome),
+        *section(t("pros_cons"), weighed),
+        *section(t("more_information"), record.record(page)),
+    ]
+
+
+def decision_screen(page: Page, decision: Decision) -> list[Block]:
+    t = page.t
+    return [
+        Heading(prose(phrases.subject(page.result)), 1),
+        *page.incomplete(),
+        *_answer(page, decision),
+        *page.standing(with_fixes=False),
+        Paragraph(page.labelled("rationale", prose(decision.rationale), page.cited(decision.facts))),
+        *_dissent(page, decision),
+        *page.titled("would_reverse", bullets(decision.would_reverse)),
+        *page.titled("risks", _risks(page, decision)),
+        *_follow_up(page, decision.model_copy(update={"would_reverse": []})),
+        *changes(page),
+        *section(t("options"), [*_matrix(page, decision), *_comparisons(page, decision)]),
+        *section(t("debate"), record.record(page)),
+        page.stamp(),
+    ]
+
+
+def _metadata(page: Page) -> list[Block]:
+    result, t = page.result, page.t
+    facts = {
+        "status": t("proposed"),
+        "date": f"{result.created_at:%Y-%m-%d}",
+        "run": result.run_id,
+        "revises": result.parent_run_id,
+        "models": phrases.models_phrase(result, t),
+    }
+    return bullets(t(key) + t.colon + value for key, value in facts.items() if value)
+
+
+def _answer(page: Page, decision: Decision) -> list[Block]:
+    t = page.t
+    if decision.choice is not None:
+        sure = t.say(f"{decision.confidence} confidence", f"置信度{t(decision.confidence)}")
+        answer = page.labelled("decision", Span(one_line(decision.choice), tone="good"), t.aside(sure))
+    else:
+        tone: Tone = "bad" if decision.verdict == "none_qualifies" else "warning"
+        answer = line(strong(t(decision.verdict), tone), t.say(".", "。"))
+    blocks: list[Block] = [Paragraph(answer)]
+    if decision.verdict == "insufficient_evidence":
+        blocks += page.titled("missing_evidence", bullets(decision.missing_evidence))
+    if decision.verdict == "none_qualifies":
+        blocks += [
+            Item(
+                line(
+                    prose(case.option),
+                    t.say(" fails “", " 不满足“"),
+                    prose(mark.must),
+                    "”",
+                    page.cited(mark.facts),
+                )
+            )
+            for case in decision.cases
+            for mark in case.musts
+            if mark.status == "fail"
+        ]
+    if not decision.order_stable:
+        unstable = t.say(
+            "The arbiter ruled differently when the options were put in the opposite order.",
+            "调换方案的先后顺序后，仲裁人的裁定不一致。",
+        )
+        blocks.append(Paragraph(line(Span(unstable, tone="warning"))))
+    return blocks
+
+
+def _why(page: Page, decision: Decision) -> list[Block]:
+    t = page.t
+    if decision.choice is None:
+        chosen = line(t.say("No option is chosen. ", "未选定方案。"))
+    else:
+        chosen = line(t("chosen"), t.colon, t.say('"', "“"), prose(decision.choice), t.say('". ', "”。"))
+    return [Paragraph(line(chosen, prose(decision.rationale), page.cited(decision.facts)))]
+
+
+def _dissent(page: Page, decision: Decision) -> list[Block]:
+    return [Paragraph(page.labelled("dissent", text))] if (text := prose(decision.dissent)) else []
+
+
+def _follow_up(page: Page, decision: Decision) -> list[Block]:
+    # When the missing evidence is the answer, it has been given already.
+    unknown = [] if decision.verdict == "insufficient_evidence" else decision.missing_evidence
+    return [
+        *page.titled("would_reverse", bullets(decision.would_reverse)),
+        *page.titled("conditions", bullets(decision.conditions)),
+        *page.titled("still_unknown", bullets(unknown)),
+    ]
+
+
+def _risks(page: Page, decision: Decision) -> list[Block]:
+    t = page.t
+    blocks: list[Block] = []
+    for risk in decision.risks:
+        size = t.say(
+            f"likelihood {risk.likelihood}, impact {risk.impact}",
+            f"可能性{t(risk.likelihood)}，影响{t(risk.impact)}",
+        )
+        blocks.append(Item(page.element(risk, prose(risk.risk), muted(t.aside(size)))))
+        if risk.mitigation:
+            blocks.append(Item(line(t("mitigation"), t.colon, prose(risk.mitigation)), depth=1))
+    return blocks
+
+
+def _drivers(page: Page) -> list[Block]:
+    brief, t = page.result.brief, page.t
+    return bullets(
+        [
+            *(t("must") + t.colon + must for must in brief.must),
+            *(name + t.aside(f"{t('weight')} {weight:g}") for name, weight in brief.criteria.items()),
+        ]
+    )
+
+
+def _matrix(page: Page, decision: Decision) -> list[Block]:
+    """Options across the top: there are few of them, and must-haves are long."""
+    t, cases = page.t, decision.cases
+    rows: dict[str, dict[str, Line]] = {}
+    for case in cases:
+        for mark in case.musts:
+            cell = line(Span(t(mark.status), bold=mark.status == "fail", tone=_MARK_TONES[mark.status]))
+            rows.setdefault(t("must") + t.colon + mark.must, {})[case.id] = line(cell, page.cited(mark.facts))
+    for case in cases:
+        for score in case.scores:
+            name = score.criterion + t.aside(f"{t('weight')} {score.weight:g}")
+            rows.setdefault(name, {})[case.id] = line(f"{score.score}/5")
+    for case in cases:
+        if case.total is not None:
+            note = t.aside(t("disqualified")) if case.disqualified else ""
+            rows.setdefault(t("total"), {})[case.id] = line(strong(f"{case.total:.2f}"), note)
+    names = [f"{case.id} {phrases.shorten(case.option, 60)}" for case in cases]
+    if not rows:
+        return bullets(names)
+    body = ([prose(name), *(cells.get(case.id, ()) for case in cases)] for name, cells in rows.items())
+    return table([t("option"), *names], body)
+
+
+def _comparisons(page: Page, decision: Decision) -> list[Block]:
+    t = page.t
+    blocks: list[Block] = [
+        Item(
+            line(
+                line(prose(item.option), t.colon) if item.option else (),
+                prose(item.statement),
+                Span(
+                    t.aside(t("holds" if item.holds else "does_not_hold")),
+                    tone="good" if item.holds else "bad",
+                ),
+                page.cited(item.facts),
+            )
+        )
+        for item in decision.comparisons
+    ]
+    return page.titled("comparisons", blocks)
+
+
+def _case(page: Page, case: OptionCase) -> list[Block]:
+    t = page.t
+    points = [line(t.say("For: ", "支持："), prose(case.case), page.marks(case))]
+    points += [
+        line(t.say("Against: ", "反对："), prose(item.problem), page.cited([item.id, *item.facts]))
+        for item in page.result.objections
+        if item.target == case.id and item.outcome in ("upheld", "accepted_risk")
+    ]
+    judged = [(mark.must, t(mark.status), mark.reason, mark.facts) for mark in case.musts]
+    judged += [(score.criterion, f"{score.score}/5", score.reason, score.facts) for score in case.scores]
+    points += [
+        line(prose(name), t.aside(mark), t.colon, prose(reason), page.cited(facts))
+        for name, mark, reason, facts in judged
+        if reason
+    ]
+    note = t.aside(t("disqualified")) if case.disqualified else ""
+    return [Heading(line(case.id, " ", prose(case.option), note), 3), *map(Item, points)]

@@ -1,0 +1,171 @@
+"""A PRD in full, and as a digest for a screen. `readback.prd` reads the full layout back in."""
+
+import re
+from collections.abc import Sequence
+
+from engine.records.base import PRIORITIES, Part
+from engine.records.prd import PRD, Entity, Module, Requirement
+from engine.render.layout import record
+from engine.render.layout.changes import changes
+from engine.render.layout.diagram import architecture, features_phrase
+from engine.render.layout.page import Page
+from engine.render.outline import (
+    Block,
+    Heading,
+    Item,
+    Line,
+    Paragraph,
+    bullets,
+    line,
+    muted,
+    prose,
+    section,
+    strong,
+    table,
+)
+from engine.render.phrases import acceptance_steps, subject
+
+COLUMNS = {
+    "personas": {"name": "name", "needs": "needs"},
+    "goals": {"statement": "goal", "measure": "measure"},
+    "competitors": {name: name for name in ("name", "strengths", "weaknesses", "our_difference")},
+    "non_functional": {name: name for name in ("category", "statement", "verification")},
+    "metrics": {"name": "name", "target": "metric_target", "method": "method"},
+    "risks": {name: name for name in ("risk", "likelihood", "impact", "mitigation")},
+}
+"""The parts of a PRD that are shown as tables, with the label of each field."""
+DETAIL_LISTS = (
+    "business_rules",
+    "interactions",
+    "main_flow",
+    "branch_flows",
+    "exception_flows",
+    "analytics_events",
+)
+_DIGEST_ITEMS = 8
+
+
+def prd_report(page: Page, prd: PRD) -> list[Block]:
+    t = page.t
+    notes = (Paragraph(page.element(note, t(note.topic), t.colon, prose(note.text))) for note in prd.notes)
+    known = {module.id for module in prd.modules}
+    requirements = [
+        *_requirements(page, [item for item in prd.requirements if item.module not in known]),
+        *(block for module in prd.modules for block in _module(page, prd, module)),
+    ]
+    return [
+        *_opening(page, prd),
+        *section(t("overview"), notes),
+        *_table(page, prd, "personas"),
+        *_table(page, prd, "goals"),
+        *section(t("non_goals"), _listed(page, prd.non_goals, "statement")),
+        *section(t("constraints"), _listed(page, prd.constraints, "statement")),
+        *_table(page, prd, "competitors"),
+        *section(t("architecture"), architecture(prd, t)),
+        *section(t("requirements"), requirements),
+        *_table(page, prd, "non_functional"),
+        *_table(page, prd, "metrics"),
+        *section(t("entities"), (block for entity in prd.entities for block in _entity(page, entity))),
+        *_table(page, prd, "risks"),
+        *section(t("open_questions"), _listed(page, prd.open_questions, "question")),
+        *section(t("debate"), record.record(page)),
+    ]
+
+
+def prd_digest(page: Page, prd: PRD) -> list[Block]:
+    t = page.t
+    goals = [
+        Item(page.element(goal, prose(goal.statement), muted(" → ", prose(goal.measure))))
+        for goal in prd.goals
+    ]
+    modules = [
+        Item(page.element(item, prose(item.name), t.colon, prose(item.responsibility)))
+        for item in prd.modules
+    ]
+    urgent = sorted(prd.requirements, key=lambda item: PRIORITIES.index(item.priority))
+    command = f"`moot show {page.result.run_id} --out prd.md`"
+    return [
+        *_opening(page, prd),
+        *page.titled("goals", _first(page, goals)),
+        *page.titled("modules", _first(page, modules)),
+        *page.titled("requirements", _first(page, [Item(_statement(page, item)) for item in urgent])),
+        *page.titled("open_questions", _first(page, _listed(page, prd.open_questions, "question"))),
+        *record.cautions(page),
+        *record.course(page),
+        Paragraph(
+            prose(t.say(f"This is a digest. The whole PRD: {command}", f"以上为摘要。完整文档：{command}"))
+        ),
+    ]
+
+
+def _first(page: Page, items: Sequence[Block]) -> list[Block]:
+    hidden = len(items) - _DIGEST_ITEMS
+    if hidden < 2:
+        return list(items)
+    return [*items[:_DIGEST_ITEMS], Item(muted(page.t.say(f"and {hidden} more", f"另有 {hidden} 条")))]
+
+
+def _opening(page: Page, prd: PRD) -> list[Block]:
+    paragraphs = [Paragraph(spans) for text in re.split(r"\n\s*\n", prd.summary) if (spans := prose(text))]
+    return [
+        Heading(prose(prd.title) or prose(subject(page.result)), 1),
+        *page.incomplete(),
+        page.stamp(),
+        *page.standing(),
+        *changes(page),
+        *section(page.t("summary"), paragraphs),
+    ]
+
+
+def _listed(page: Page, parts: Sequence[Part], field: str) -> list[Block]:
+    return [Item(page.element(part, prose(getattr(part, field)))) for part in parts]
+
+
+def _table(page: Page, prd: PRD, name: str) -> list[Block]:
+    t, columns = page.t, COLUMNS[name]
+    rows = []
+    for part in getattr(prd, name):
+        texts = [t(getattr(part, f)) if f in ("likelihood", "impact") else getattr(part, f) for f in columns]
+        *cells, last = map(prose, texts)
+        rows.append([line(strong(part.id)), *cells, line(last, page.marks(part))])
+    return section(t(name), table([t("id"), *map(t, columns.values())], rows))
+
+
+def _module(page: Page, prd: PRD, module: Module) -> list[Block]:
+    t = page.t
+    names = {item.id: f"{item.id} {item.name}" for item in prd.modules}
+    facts = {
+        "responsibility": line(prose(module.responsibility), page.marks(module)),
+        "features": prose(features_phrase(module, t)),
+        "depends_on": prose(t.comma.join(names.get(needed, needed) for needed in module.depends_on)),
+    }
+    blocks: list[Block] = [Heading(line(module.id, " ", prose(module.name)), 3)]
+    blocks += [Paragraph(page.labelled(key, spans)) for key, spans in facts.items() if spans]
+    if detail := module.detail:
+        blocks.append(Paragraph(page.element(detail, prose(detail.description))))
+        for key in DETAIL_LISTS:
+            blocks += page.titled(key, bullets(getattr(detail, key), numbered=key == "main_flow"))
+    return blocks + _requirements(page, [item for item in prd.requirements if item.module == module.id])
+
+
+def _statement(page: Page, requirement: Requirement) -> Line:
+    return page.element(requirement, f"({requirement.priority}) ", prose(requirement.statement))
+
+
+def _requirements(page: Page, requirements: list[Requirement]) -> list[Block]:
+    t = page.t
+    blocks: list[Block] = []
+    for requirement in requirements:
+        blocks.append(Paragraph(_statement(page, requirement)))
+        for test in requirement.acceptance:
+            given, when, then = (
+                line(strong(word), " ", prose(text)) for word, text in acceptance_steps(test, t)
+            )
+            blocks.append(Item(line(given, t.comma, when, t.comma, then)))
+        blocks += [Item(muted(t("covers"), t.colon, prose(must))) for must in requirement.covers]
+    return blocks
+
+
+def _entity(page: Page, entity: Entity) -> list[Block]:
+    relations = (page.t("relation") + page.t.colon + text for text in entity.relations)
+    return [Paragraph(page.element(entity, prose(entity.name))), *bullets([*entity.fields, *relations])]

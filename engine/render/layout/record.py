@@ -1,0 +1,118 @@
+"""The end of a report: what to check, how the debate went, and the quotes."""
+
+import json
+import re
+
+from engine.records.evidence import Fact
+from engine.records.objection import Objection
+from engine.render import phrases
+from engine.render.layout.page import DOT, OUTCOME_TONES, Page
+from engine.render.outline import Block, Item, Line, Paragraph, Quote, bullets, line, muted, prose, strong
+from engine.render.safe import one_line, strip_controls
+
+
+def record(page: Page) -> list[Block]:
+    return [*cautions(page), *course(page), *objections(page), *evidence(page)]
+
+
+def cautions(page: Page) -> list[Block]:
+    return [
+        *page.titled("warnings", bullets(page.result.warnings)),
+        *page.titled("least_certain", _least_certain(page)),
+        *_assumptions(page),
+    ]
+
+
+def course(page: Page) -> list[Block]:
+    """How the debate went, what it read and what it cost."""
+    result, t = page.result, page.t
+    models = phrases.models_phrase(result, t)
+    sentences = [
+        phrases.debate_sentence(result, t),
+        phrases.score_sentence(result, t),
+        phrases.coverage_sentence(result, t),
+        t("models") + t.colon + models + t.say(".", "。") if models else "",
+        phrases.usage_sentence(result, t),
+    ]
+    return [Paragraph(muted(prose(t.say(" ", "").join(filter(None, sentences)))))]
+
+
+def objections(page: Page) -> list[Block]:
+    return page.titled(
+        "objections", [block for item in page.result.objections for block in _thread(page, item)]
+    )
+
+
+def evidence(page: Page) -> list[Block]:
+    """The quotes that something cites. The JSON result also holds those that nothing does."""
+    said = page.result.model_dump(include={"decision", "prd", "document", "review", "objections"})
+    cited = set(re.findall(r"F\d+", json.dumps(said, ensure_ascii=False)))
+    facts = sorted((fact for fact in page.result.facts if fact.id in cited), key=lambda f: (len(f.id), f.id))
+    return page.titled("quotes_found", [block for fact in facts for block in _quote(page, fact)])
+
+
+def verbatim(quote: str) -> Line:
+    """A quote with its line breaks."""
+    rows = [spans for row in strip_controls(quote).split("\n") if (spans := prose(row))]
+    return line(*(line("\n" if index else "", row) for index, row in enumerate(rows)))
+
+
+def _quote(page: Page, fact: Fact) -> list[Block]:
+    t = page.t
+    where = line(strong(fact.id), " ", muted(prose(phrases.fact_location(fact, t))))
+    # A row of a table means nothing without its header. A heading adds little to a sentence.
+    if fact.context and any(mark in fact.context and mark in fact.quote for mark in ",;|\t"):
+        where = line(where, muted(t.aside(one_line(fact.context))))
+    if "\n" in fact.quote.strip():
+        return [Item(where), Quote(verbatim(fact.quote), depth=1)]
+    return [Item(line(where, " “", prose(fact.quote), "”"))]
+
+
+def _thread(page: Page, objection: Objection) -> list[Block]:
+    t = page.t
+    about = muted(prose(DOT.join([t(objection.severity), objection.target, objection.check])))
+    blocks: list[Block] = [
+        Item(
+            line(
+                strong(objection.id),
+                " ",
+                about,
+                t.colon,
+                prose(objection.problem),
+                page.cited(objection.facts),
+            )
+        )
+    ]
+    answers = [move for move in objection.thread if move.action == "rebutted"]
+    if answers and objection.outcome != "fixed":
+        said = t.say(f"{t(answers[-1].by)} rebutted", f"{t(answers[-1].by)}反驳")
+        blocks.append(Item(line(said, t.colon, prose(answers[-1].text), page.cited(answers[-1].facts)), 1))
+    return [*blocks, Item(outcome(page, objection), depth=1)]
+
+
+def outcome(page: Page, objection: Objection) -> Line:
+    """`upheld (arbiter): the reason`."""
+    t = page.t
+    word = t(objection.outcome)
+    rest = phrases.outcome_phrase(objection, t).removeprefix(word)
+    reason = line(t.colon, prose(objection.reason)) if objection.reason else ()
+    return line(strong(word, OUTCOME_TONES.get(objection.outcome)), rest, reason)
+
+
+def _least_certain(page: Page) -> list[Block]:
+    flagged = {part.id: part.flagged for part in page.parts.values() if part.flagged}
+    return [
+        Item(line(prose(page.gist(part_id)), page.cited([flagged[part_id]] if part_id in flagged else [])))
+        for part_id in dict.fromkeys([*flagged, *page.result.least_certain])
+    ]
+
+
+def _assumptions(page: Page) -> list[Block]:
+    t = page.t
+    if not page.figures:
+        return []
+    listed = t.say("; ", "；").join(
+        t.comma.join(figures) + t.aside(t(where)) for where, figures in page.figures.items()
+    )
+    meaning = t.say("found in neither the brief nor the sources", "任务说明和资料中均无出处")
+    return [Paragraph(line(strong(t("assumptions")), t.aside(meaning), t.colon, prose(listed)))]

@@ -1,0 +1,1 @@
+"""Reads an export back, after a person has edited it."""

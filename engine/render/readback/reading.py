@@ -1,0 +1,81 @@
+"""An export taken apart into the fields of its elements and the text that belongs to none."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from engine.records.base import Part
+from engine.render.body import WIDE
+from engine.render.layout.page import Page
+from engine.render.outline import Block, Code, Diagram, Table, plain
+
+_SPACE_BY_WIDE = re.compile(rf"(?<={WIDE}) | (?={WIDE})")
+_BRACKETS = re.compile(r"\s*\[([^\[\]]*)\]")
+
+
+@dataclass(frozen=True)
+class Loose:
+    """A line that is no field: the report's own words, or something that a person added."""
+
+    under: str
+    text: str
+
+
+@dataclass
+class Reading:
+    fields: dict[str, dict[str, Any]] = field(default_factory=dict)
+    """By id, in the file's order. A field is None where it is there but cannot be understood."""
+    places: dict[str, str] = field(default_factory=dict)
+    """The heading above each element, or that heading's id."""
+    loose: list[Loose] = field(default_factory=list)
+
+    def leave(self, under: str, block: Block) -> None:
+        self.loose += [Loose(under, text) for text in texts_of(block)]
+
+
+def sameness(text: str) -> str:
+    """The text without what saving and rewrapping change."""
+    return _SPACE_BY_WIDE.sub("", " ".join(unicodedata.normalize("NFC", text).split()))
+
+
+def texts_of(block: Block) -> list[str]:
+    """A block as lines of text: one for each row of a table or of code."""
+    match block:
+        case Table():
+            texts = [" | ".join(map(plain, row)) if any(row) else "" for row in block.rows]
+        case Diagram():
+            texts = block.mermaid.split("\n")
+        case Code():
+            texts = block.text.split("\n")
+        case _:
+            texts = [plain(block.line)]
+    return [text.strip() for text in texts if text.strip()]
+
+
+def split_id(text: str) -> tuple[str, str]:
+    """`R2` and the rest, from `R2 rest` or `R2: rest`. The id is empty when there is none."""
+    found = re.match(r"\s*([A-Z]+\d+)(?![A-Za-z0-9])[:：.]?\s*", text)
+    return (found[1], text[found.end() :]) if found else ("", text)
+
+
+def heading_id(text: str, names: Mapping[str, str]) -> tuple[str, str]:
+    """The element that a heading opens, and its name. A heading that lost its id is known by its name."""
+    part_id, rest = split_id(text)
+    if part_id in names:
+        return part_id, rest
+    return next((key for key, name in names.items() if sameness(name) == sameness(text)), ""), text
+
+
+def without_marks(text: str, part: Part, page: Page) -> str:
+    """The text without the part's `[F3 · revised]`, or what a person left of it."""
+
+    def notes(marks: str) -> set[str]:
+        return set(re.split("[·,]", "".join(marks.split())))
+
+    marks = plain(page.marks(part)).strip()[1:-1]
+    for found in reversed(list(_BRACKETS.finditer(text))):
+        if marks and notes(found[1]) <= notes(marks):
+            return (text[: found.start()] + text[found.end() :]).strip()
+    return text.strip()

@@ -1,0 +1,160 @@
+"""A result on standard output: wrapped and coloured on a terminal, plain unwrapped text in a pipe."""
+
+import sys
+from collections.abc import Iterator
+
+from rich import box
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table as Grid
+from rich.text import Text
+
+from engine.records.result import Result
+from engine.render.layout.decision import decision_screen
+from engine.render.layout.page import Page
+from engine.render.layout.prd import prd_digest
+from engine.render.layout.report import outline_of
+from engine.render.layout.review import compiler_lines, review_summary
+from engine.render.outline import (
+    Block,
+    Code,
+    Diagram,
+    Heading,
+    Item,
+    Line,
+    Paragraph,
+    Quote,
+    Table,
+    Tone,
+    line,
+    muted,
+    plain,
+)
+
+_COLOURS: dict[Tone | None, str] = {
+    "muted": "dim",
+    "good": "green",
+    "warning": "yellow",
+    "bad": "red",
+    None: "",
+}
+_WIDEST = 110
+_NARROWEST_COLUMN = 12
+
+
+def print_result(result: Result) -> None:
+    page = Page(result)
+    on_terminal = sys.stdout.isatty()
+    opening: list[Block] = []
+    findings: list[Line] = []
+    if result.kind == "review":
+        opening, findings, blocks = page.incomplete(), compiler_lines(page), review_summary(page)
+    elif result.decision:
+        blocks = decision_screen(page, result.decision)
+    elif result.prd and on_terminal:
+        blocks = prd_digest(page, result.prd)
+    else:
+        blocks = outline_of(result)
+    if on_terminal:
+        _print_styled(opening, findings, blocks)
+        return
+    rows = [*_plain_rows(opening), *[""] * len(opening), *map(plain, findings), *_plain_rows(blocks)]
+    # A pipe on Windows is often not UTF-8, and a result must not be lost to one character.
+    encoding = sys.stdout.encoding or "utf-8"
+    sys.stdout.write("\n".join([*rows, ""]).encode(encoding, "backslashreplace").decode(encoding))
+
+
+def _spaced(blocks: list[Block]) -> Iterator[Block | None]:
+    """The blocks, with None for each blank line. Lists sit close under what introduces them."""
+    for index, block in enumerate(blocks):
+        previous = blocks[index - 1]
+        under_heading = (
+            isinstance(previous, Heading) and previous.level > 1 and not isinstance(block, Heading)
+        )
+        close = isinstance(block, Item) or (isinstance(block, Quote) and block.depth > 0)
+        if index and not (close or under_heading):
+            yield None
+        yield block.table if isinstance(block, Diagram) else block
+
+
+def _marker(block: Paragraph | Item | Quote, bullet: str) -> str:
+    indent = "  " * block.depth
+    if isinstance(block, Item):
+        return indent + (f"{bullet} " if block.number is None else f"{block.number}. ")
+    return indent + "| " * (isinstance(block, Quote) and block.depth > 0)
+
+
+def _plain_rows(blocks: list[Block]) -> Iterator[str]:
+    for block in _spaced(blocks):
+        match block:
+            case None:
+                yield ""
+            case Heading():
+                yield plain(block.line)
+                if block.level < 3:
+                    yield "=-"[block.level - 1] * min(len(plain(block.line)), 78)
+            case Paragraph() | Item() | Quote():
+                marker = _marker(block, "-")
+                margin = marker if isinstance(block, Quote) else " " * len(marker)
+                yield marker + plain(block.line).strip().replace("\n", "\n" + margin)
+            case Code():
+                yield from (f"    {row}".rstrip() for row in block.text.split("\n"))
+            case Table():
+                yield from _plain_rows(_as_list(block))
+
+
+def _as_list(table: Table) -> list[Block]:
+    """A table that has no room, or no known width, to be drawn in."""
+    header, *rows = table.rows
+    blocks: list[Block] = []
+    for first, *cells in rows or [header]:
+        blocks.append(Item(first))
+        named = zip(header[1:], cells, strict=True)
+        blocks += [Item(line(muted(name, ": "), cell), depth=1) for name, cell in named if cell]
+    return blocks
+
+
+def _print_styled(opening: list[Block], findings: list[Line], blocks: list[Block]) -> None:
+    console = Console(highlight=False, markup=False, emoji=False)
+    width = min(console.width, _WIDEST)
+    with console:
+        for block in opening:
+            console.print(_drawn(block, width), "", sep="\n", width=width)
+        for finding in findings:
+            console.print(_text(finding), soft_wrap=True)  # Unbroken, so that a location can be clicked.
+        for spaced in _spaced(blocks):
+            console.print(_drawn(spaced, width), width=width)
+
+
+def _drawn(block: Block | None, width: int) -> RenderableType:
+    match block:
+        case Heading():
+            return _text(block.line, "bold underline" if block.level < 3 else "bold")
+        case Paragraph(depth=0) | Quote(depth=0):
+            return _text(block.line)
+        case Paragraph() | Item() | Quote():
+            hanging = Grid.grid()
+            hanging.add_column(no_wrap=True)
+            hanging.add_column(overflow="fold")
+            hanging.add_row(Text(_marker(block, "•"), "dim"), _text(block.line))
+            return hanging
+        case Code():
+            return Padding(Text(block.text, "cyan", overflow="fold"), (0, 0, 0, 4), expand=False)
+        case Table() if len(block.rows[0]) * _NARROWEST_COLUMN > width:
+            return Group(*(_drawn(item, width) for item in _as_list(block)))
+        case Table():
+            grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+            for name in block.rows[0]:
+                grid.add_column(_text(name), overflow="fold")
+            for row in block.rows[1:]:
+                grid.add_row(*map(_text, row))
+            return grid
+    return ""
+
+
+def _text(spans: Line, style: str = "") -> Text:
+    text = Text(style=style, overflow="fold")
+    for span in spans:
+        looks = ["bold" * span.bold, "italic" * span.italic, "cyan" * span.code, _COLOURS[span.tone]]
+        text.append(span.text, " ".join(filter(None, looks)))
+    return text
