@@ -18,6 +18,7 @@ from engine.render.labels import Labels
 from engine.render.narration import clock
 
 _UNFOLDED_THREADS = 3
+_GIST_FIELDS = ("option", "statement", "name", "heading", "question", "risk", "text", "description")
 
 
 def to_html(result: Result, inputs: Inputs, events: Sequence[Event]) -> str:
@@ -25,6 +26,8 @@ def to_html(result: Result, inputs: Inputs, events: Sequence[Event]) -> str:
     layout = _layout(result)
     draft = list(state.elements.values()) if layout == "unfinished" else []
     standing = _standing(result)
+    parts = list(_parts(result))
+    gists = {part.id: _gist(part) for part in parts}
     # With rules alone nobody answers a finding, and the margin has said all there is.
     threads = [] if result.review and result.review.rules_only else result.objections
     sheets = ["report", "debate", *([layout] if layout in ("prd", "document", "review") else [])]
@@ -38,8 +41,9 @@ def to_html(result: Result, inputs: Inputs, events: Sequence[Event]) -> str:
         t=Labels(result.brief.lang),
         prose=Prose(result),
         contents=[],
-        anchors={item.id for item in [*_parts(result), *threads, *draft]},
-        options={case.id: case.option for case in result.decision.cases} if result.decision else {},
+        anchors={*gists, *(item.id for item in threads), *(element.id for element in draft)},
+        gists=gists,
+        rated=any(part.certainty in ("medium", "high") for part in parts),
         standing=standing,
         upheld=_upheld_by_target(result),
         outcomes=_outcomes(result),
@@ -84,6 +88,11 @@ def _parts(value: object) -> Iterator[Part]:
     if isinstance(value, list):
         for item in value:
             yield from _parts(item)
+
+
+def _gist(part: Part) -> str:
+    """The words by which a reader knows a part, since its id says nothing."""
+    return next((str(getattr(part, name)) for name in _GIST_FIELDS if hasattr(part, name)), "")
 
 
 def _standing(result: Result) -> list[Objection]:

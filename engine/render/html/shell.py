@@ -16,7 +16,7 @@ _PACKAGE = "engine.render.html"
 
 
 def _without_controls(value: object) -> object:
-    # One value at a time: over a whole page, an escape sequence could span two values and eat the tags between.
+    # Value by value: over a whole page, an escape sequence could span two and take the tags between.
     return strip_controls(value) if type(value) is str else value
 
 
