@@ -48,7 +48,7 @@ def worked_out(text: str, figures: Sequence[Figure]) -> Iterator[tuple[Figure, S
     for index, link in enumerate(links):
         if link is None or link.sign not in "=~":
             continue
-        before = _length_of_sum(links[:index][-_MOST_OPERANDS:][::-1])
+        before = _length_of_sum(links[max(index - _MOST_OPERANDS, 0) : index][::-1])
         after = _length_of_sum(links[index + 1 : index + 1 + _MOST_OPERANDS])
         for answer, first, count in [(index + 1, index - before, before), (index, index + 1, after)]:
             result, operands = figures[answer], figures[first : first + count + 1]

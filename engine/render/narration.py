@@ -57,10 +57,11 @@ def turn_summary(turn: Turn) -> str:
         turn.dropped and f"dropped {listed(turn.dropped)}",
         moves and ", ".join(f"{number} {word}" for word, number in moves.items()),
         turn.objections and f"raised {counted(len(turn.objections), 'objection')}",
-        turn.action == "review" and not turn.objections and "no new objection",
+        turn.action.startswith("review") and not turn.objections and "no new objection",
         turn.facts and f"quoted {counted(len(turn.facts), 'passage')}",
     ]
-    noted = f"recorded the {', '.join(turn.notes)}".replace("_", " ") if turn.notes else "no change"
+    notes = ", ".join(name.replace("_", " ") for name, note in turn.notes.items() if note)
+    noted = f"recorded {notes}" if notes else "no change"
     return one_line("; ".join(part for part in parts if isinstance(part, str)) or noted)
 
 

@@ -76,8 +76,12 @@ def test_a_loss_is_traced_to_its_role_and_event(events, expected):
 
 
 def test_a_cut_that_an_objection_asked_for_is_no_loss():
-    shorter = element("R1", "Export.", facts=["F1"], covers=[])
-    assert findings(debate(answer={"elements": [shorter]})) == []
+    def cutting(allows_cut):
+        raised = [objection("O1", "R1", related=["R2"], allows_cut=allows_cut)]
+        return debate(review={"objections": raised}, answer={"elements": [r2(rules=["a"])]})
+
+    assert findings(cutting(True)) == []
+    assert findings(cutting(False)) == [("lost", "content_cut", "writer", 6, "R2")]
 
 
 def test_an_unfinished_run_has_not_lost_what_it_had_yet_to_use():

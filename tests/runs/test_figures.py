@@ -92,6 +92,7 @@ def test_a_lookalike_supports_nothing(source, figure):
         "R1 cites F12 at P0; see OPT2, D2L37, NF-3, p95, v2.1 and 3.11.2.",
         "需求R1引用F12，优先级P0。",
         "1. Open it\n2) Save it\n  3.1. Close it\n## 4 Scope\n5、关闭\n6.保存",
+        "### 1、背景\n2.1 Export as utf-8",
         "Do this: (1) open, (2) save.",
         "Set `retries = 5`.\n```python\nsleep(30)\n```",
         "See https://example.com/2026/42 and notes.md:12-14 [3].",

@@ -17,7 +17,7 @@ def _empty_turns(steps: Sequence[Step]) -> Iterator[Finding]:
         if not step.by_model:
             continue
         # A review that finds nothing more is how a debate converges, and an arbiter may have nothing left.
-        nothing_to_do = turn.action == "review" or (turn.action == "rule" and not state.open_objections())
+        nothing_to_do = step.is_review or (turn.action == "rule" and not state.open_objections())
         if not (nothing_to_do or _changes_draft(turn, state) or _adds_to_record(turn, state)):
             yield step.finding("no_change", turn.action, f"The `{turn.action}` turn changed nothing.")
         for move in turn.moves:
@@ -38,7 +38,7 @@ def _adds_to_record(turn: Turn, state: State) -> bool:
 
 
 def _silent_reviewer(steps: Sequence[Step]) -> Iterator[Finding]:
-    reviews = [step for step in steps if step.turn.action == "review" and step.by_model]
+    reviews = [step for step in steps if step.is_review and step.by_model]
     if reviews and all(item.raised_by == CODE for step in reviews for item in step.turn.objections):
         message = "Never objected. The draft may be sound, or the review may be too lenient."
         yield reviews[0].finding("never_objects", "review", message)

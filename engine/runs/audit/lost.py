@@ -9,8 +9,10 @@ from engine.records.transcript import Element, State, fold, strings_in
 from engine.runs.audit.steps import Finding, Step, replay
 
 _FACT_ID = re.compile(r"(?<![A-Za-z\d])F\d+")
-# Rewording moves the length by less than this.
-_SHRUNK_TO = 0.75
+_SHRUNK_TO = 0.7
+# Shorter values are labels, such as a likelihood; and a phrase that was objected to may well get shorter.
+_LABEL_CHARS = 10
+_REWORDED_CHARS = 80
 
 
 def find_losses(inputs: Inputs, steps: Sequence[Step], complete: bool) -> list[Finding]:
@@ -26,41 +28,40 @@ def find_losses(inputs: Inputs, steps: Sequence[Step], complete: bool) -> list[F
 
 def _cuts(steps: Sequence[Step]) -> Iterator[Finding]:
     for step, state in replay(steps):
-        if not step.by_model:
-            continue
-        for element_id in step.turn.dropped:
-            if element_id in state.elements and not _asked_for(state.elements[element_id], step, state):
-                yield step.finding(
-                    "element_dropped", element_id, f"Dropped {element_id}, to which nobody had objected."
-                )
-        for new in step.turn.elements:
-            old = state.elements.get(new.id)
-            if old and (cut := _cut(old, new)) and not _asked_for(old, step, state):
-                yield step.finding(
-                    "content_cut", new.id, f"Cut {new.id}, to which nobody had objected: {cut}."
-                )
+        for old, new in _replaced(step, state) if step.by_model else []:
+            concerning = [
+                item
+                for item in [*state.objections.values(), *step.turn.objections]
+                if item.outcome in ("open", "upheld") and {item.target, *item.related} & {old.id, old.parent}
+            ]
+            if old.flagged or any(item.allows_cut for item in concerning):
+                continue
+            if new is None:
+                yield step.finding("element_dropped", old.id, f"Dropped {old.id}, which nobody asked for.")
+            elif cut := _cut(old, new, _REWORDED_CHARS if concerning else _LABEL_CHARS):
+                yield step.finding("content_cut", old.id, f"Cut {old.id}, which nobody asked for: {cut}.")
 
 
-def _asked_for(element: Element, step: Step, state: State) -> bool:
-    live = [item for item in state.objections.values() if item.outcome in ("open", "upheld")]
-    targets = {item.target for item in [*live, *step.turn.objections]}
-    return bool(targets & {element.id, element.parent, "DOC"})
+def _replaced(step: Step, state: State) -> list[tuple[Element, Element | None]]:
+    """The elements that a step rewrote or dropped, each with what took its place."""
+    after = {element.id: element for element in step.turn.elements} | dict.fromkeys(step.turn.dropped)
+    return [(state.elements[key], new) for key, new in after.items() if key in state.elements]
 
 
-def _cut(old: Element, new: Element) -> str:
+def _cut(old: Element, new: Element, shortest: int) -> str:
     losses = []
     for field, before in old.content.items():
         after = new.content.get(field)
         size_before, size_after = (len("".join(strings_in(value))) for value in (before, after))
         if isinstance(before, list) and isinstance(after, list) and len(after) < len(before):
             losses.append(f"{field} went from {len(before)} items to {len(after)}")
-        elif size_after < size_before * _SHRUNK_TO and size_before > len("medium"):
+        elif size_before >= shortest and size_after < size_before * _SHRUNK_TO:
             losses.append(f"{field} went from {size_before} characters to {size_after}")
     return "; ".join(losses)
 
 
 def _cited(element: Element) -> set[str]:
-    return {*element.facts, *_FACT_ID.findall(element.text())}
+    return {*element.facts, *_FACT_ID.findall("\n".join(strings_in(element.content)))}
 
 
 def _facts(steps: Sequence[Step], complete: bool) -> Iterator[Finding]:
@@ -71,9 +72,8 @@ def _facts(steps: Sequence[Step], complete: bool) -> Iterator[Finding]:
         kept.update(objection.facts, *(move.facts for move in objection.thread))
     last_cited: dict[str, tuple[Step, str]] = {}
     for step, state in replay(steps):
-        for element_id in [*step.turn.dropped, *(element.id for element in step.turn.elements)]:
-            if old := state.elements.get(element_id):
-                last_cited |= dict.fromkeys(sorted(_cited(old) - kept), (step, element_id))
+        for old, _ in _replaced(step, state):
+            last_cited |= dict.fromkeys(sorted(_cited(old) - kept), (step, old.id))
     for fact, (step, element_id) in last_cited.items():
         if step.role != PERSON:
             message = f"Took {fact} out of {element_id}, and nothing else cites it."
@@ -96,11 +96,11 @@ def _musts(inputs: Inputs, steps: Sequence[Step], complete: bool) -> Iterator[Fi
             continue
         drops = [
             step.finding(
-                "must_dropped", must, f'The must-have "{must}" left {element_id}; nothing covers it now.'
+                "must_dropped", must, f'Took the must-have "{must}" out of {old.id}, its last cover.'
             )
             for step, state in replay(steps)
-            for element_id in [*step.turn.dropped, *(element.id for element in step.turn.elements)]
-            if element_id in state.elements and must in strings_in(state.elements[element_id].content)
+            for old, _ in _replaced(step, state)
+            if must in strings_in(old.content)
         ]
         # Only requirements and options say which must-haves they answer to.
         authors = [

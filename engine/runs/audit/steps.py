@@ -29,6 +29,10 @@ class Step:
     def by_model(self) -> bool:
         return self.role not in (CODE, PERSON) and self.turn.action != "inherit"
 
+    @property
+    def is_review(self) -> bool:
+        return self.turn.action.startswith("review")
+
     def finding(self, kind: str, subject: str, message: str) -> Finding:
         return Finding(kind=kind, role=self.role, event=self.event, subject=subject, message=message)
 
