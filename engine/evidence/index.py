@@ -36,3 +36,8 @@ class Index:
             (_CONTEXT_WEIGHT, " OR ".join(f'"{term}"' for term in terms), limit),
         )
         return dict(rows)
+
+    def is_rare(self, term: str, most: int) -> bool:
+        """Whether at most `most` passages have `term` in their quote."""
+        query = "SELECT 1 FROM passages WHERE passages MATCH ? LIMIT 1 OFFSET ?"
+        return self._db.execute(query, (f'quote: "{term}"', most)).fetchone() is None

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from engine.evidence.index import Index
 from engine.evidence.places import place_of
-from engine.evidence.ranking import rank
+from engine.evidence.ranking import Ranking
 from engine.evidence.split.json_members import split_json
 from engine.evidence.split.prose import split_prose
 from engine.evidence.split.spans import Span
@@ -69,7 +69,7 @@ class Library:
         if self.tokens <= budget_tokens:
             return self.passages()
         chosen: list[int] = []
-        for number in rank(self._searchable(), queries, self._ranges, self._costs, self._quote):
+        for number in Ranking(self._searchable(), self._ranges, self._costs, self._quote).order(queries):
             if self._costs[number] <= budget_tokens:
                 chosen.append(number)
                 budget_tokens -= self._costs[number]

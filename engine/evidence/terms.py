@@ -1,11 +1,13 @@
 """The terms that a text is searched by."""
 
 import re
+from itertools import pairwise
+from unicodedata import normalize
 
 # Han and kana are written without spaces.
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _RUN = re.compile(f"[{_UNSPACED}]+")
-_WORD = re.compile(f"[^\\W_{_UNSPACED}]+")
+_WORD = re.compile(rf"\d+(?:[.,:]\d+)+|[^\W_{_UNSPACED}]+")
 _STOP_WORDS = frozenset(
     re.findall(
         r"\w+",
@@ -23,12 +25,19 @@ _CHINESE_STOP_WORDS = re.compile(
 
 def spaced(text: str) -> str:
     """Make each Chinese character a token, so that any word is found as a phrase, without a dictionary."""
-    return text if text.isascii() else _RUN.sub(lambda run: f" {' '.join(run[0])} ", text)
+    return text if text.isascii() else _RUN.sub(lambda run: f" {' '.join(run[0])} ", normalize("NFKC", text))
 
 
 def terms_of(text: str) -> list[str]:
     """Content words and pairs of Chinese characters, each once."""
-    terms = [word for word in _WORD.findall(text.lower()) if word not in _STOP_WORDS]
+    text = normalize("NFKC", text).lower()
+    terms = [word for word in _WORD.findall(text) if word not in _STOP_WORDS]
     for run in _RUN.findall(_CHINESE_STOP_WORDS.sub(" ", text)):
         terms += [" ".join(run[at : at + 2]) for at in range(max(1, len(run) - 1))]
     return list(dict.fromkeys(terms))
+
+
+def phrases_of(text: str) -> list[str]:
+    """Neighbouring content words: "power cut" says more than its words apart."""
+    pairs = pairwise(_WORD.findall(normalize("NFKC", text).lower()))
+    return list(dict.fromkeys(" ".join(pair) for pair in pairs if _STOP_WORDS.isdisjoint(pair)))
