@@ -159,7 +159,7 @@ def _resolve(layers: Layers, variables: Layers) -> Settings:
 
 
 def _pair_base_url(settings: Settings, layers: Layers) -> dict[str, Any]:
-    """A URL belongs to `custom` if that is in use, and else to the model that was named with it or before it."""
+    """A URL belongs to `custom` if that is in use, and else to the model named with it or before it."""
     origin = settings.origins["base_url"]
     up_to_url = list(layers.values())[: list(layers).index(origin) + 1]
     model = next((layer["model"] for layer in reversed(up_to_url) if "model" in layer), settings.model)

@@ -51,6 +51,7 @@ class Budget:
         self._cost = 0.0
         self._in_flight: list[tuple[int, float]] = []
         self._landed = asyncio.Event()
+        self._stop: str | None = None
 
     def spend(self, call: Call) -> None:
         """Count a finished call, by estimate where the server reported no usage."""
@@ -62,9 +63,11 @@ class Budget:
     @asynccontextmanager
     async def admit(self, model: str, prompt_tokens: int, max_tokens: int) -> AsyncIterator[None]:
         claim = (prompt_tokens + max_tokens, self._price(model, prompt_tokens, max_tokens))
-        while refusal := self._refusal(claim):
+        while refusal := self._stop or self._refusal(claim):
             if not self._in_flight:
-                raise refusal
+                # The run ends here, so a smaller call that still fitted would be paid for and then cancelled.
+                self._stop = refusal
+                raise BudgetError(refusal)
             # Calls in flight seldom use all that they claimed, and stopping now would throw them away.
             self._landed.clear()
             await self._landed.wait()
@@ -82,15 +85,17 @@ class Budget:
             raise _unpriced(model)
         return cost_of(price, prompt_tokens, completion_tokens)
 
-    def _refusal(self, claim: tuple[int, float]) -> BudgetError | None:
+    def _refusal(self, claim: tuple[int, float]) -> str | None:
+        if self._token_budget is None and self._max_cost is None:
+            return None
         tokens, cost = map(sum, zip((self._tokens, self._cost), claim, *self._in_flight, strict=True))
         if self._token_budget is not None and tokens > self._token_budget:
-            return BudgetError(
-                f"The token budget of {self._token_budget:,} is spent: {self._tokens:,} are used, and the next "
-                f"call may take {claim[0]:,}. Resume with a higher --token-budget."
+            return (
+                f"The token budget of {self._token_budget:,} is spent: {self._tokens:,} are used, and the "
+                f"next call may take {claim[0]:,}. Resume with a higher --token-budget."
             )
         if self._max_cost is not None and cost > self._max_cost:
-            return BudgetError(
+            return (
                 f"The cost budget of ${self._max_cost:g} is spent: ${self._cost:.4f} is used, and the next "
                 f"call may take ${claim[1]:.4f}. Resume with a higher --max-cost."
             )

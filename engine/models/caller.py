@@ -88,8 +88,8 @@ class Caller:
         room = min(room, route.window_tokens - prompt_tokens)
         if room < min(request.max_tokens, _LEAST_REPLY_TOKENS):
             raise ModelError(
-                f"The {request.role}'s prompt, of about {prompt_tokens:,} tokens, leaves no room for a reply in "
-                f"the {route.window_tokens:,} of {route.name}. {context_remedy(route)}"
+                f"The {request.role}'s prompt, of about {prompt_tokens:,} tokens, leaves no room for a reply "
+                f"in the {route.window_tokens:,} of {route.name}. {context_remedy(route)}"
             )
 
         def record(content: Call | Fault) -> None:
@@ -108,9 +108,10 @@ class Caller:
             record(call)
         if truncated:
             raise ModelError(
-                f"{route.name} read only {call.prompt_tokens:,} tokens of the {request.role}'s prompt, which has "
-                f"over {fewest_tokens(call):,}: the server truncated it. Raise the server's context "
-                f"(OLLAMA_CONTEXT_LENGTH for Ollama) to {route.window_tokens:,}. Or: {context_remedy(route)}"
+                f"{route.name} read only {call.prompt_tokens:,} tokens of the {request.role}'s prompt, which "
+                f"has over {fewest_tokens(call):,}: the server truncated it. Raise the server's context "
+                f"(OLLAMA_CONTEXT_LENGTH for Ollama) to {route.window_tokens:,}, or set its true size as "
+                f'context_tokens under [profiles."{route.name}"] in moot.toml.'
             )
         self._take_note_of(call)
         return call
@@ -119,19 +120,19 @@ class Caller:
         model = call.model
         if call.prompt_tokens is None or call.completion_tokens is None:
             self._warn(
-                f"{model} did not report its token usage, so totals are unknown and budgets use estimates.",
-                f"{model} 未报告 token 用量，因此总量未知，预算按估算值计算。",
+                f"{model} did not report its token usage, so budgets used estimates.",
+                f"{model} 未报告 token 用量，因此预算按估算值计算。",
             )
         elif not call.key.endswith("-truncated") and is_short(call):
             self._warn(
-                f"{model} counted fewer prompt tokens than were sent. Its server may have truncated the prompt.",
+                f"{model} counted fewer prompt tokens than were sent: it may have truncated a prompt.",
                 f"{model} 报告的提示词 token 数少于实际发送量，服务器可能截断了提示词。",
             )
         enforcing = any(route.name == model and route.enforces_schema for route in self._pool.routes)
         if enforcing and SCHEMA_NOTE in call.messages[-1]["content"]:
             self._warn(
-                f"{model} refused the json_schema reply format. Moot used a looser one and checked each reply.",
-                f"{model} 不接受 json_schema 回复格式，Moot 已改用较宽松的格式并逐条校验回复。",
+                f"{model} refused the json_schema reply format, so Moot used a looser one.",
+                f"{model} 不接受 json_schema 回复格式，Moot 已改用较宽松的格式。",
             )
 
     def _warn(self, english: str, chinese: str) -> None:
@@ -164,7 +165,7 @@ def _judge(call: Call, request: Request) -> Reading:
 
 
 def _asking_again(opening: Messages, call: Call, reading: Reading, prompt_room: int) -> Messages:
-    """The fullest retry that fits: with the last reply and its problems, with the problems, or with neither."""
+    """The fullest retry that fits: with the last reply and its problems, the problems alone, or neither."""
     problems = "\n".join(f"- {problem}" for problem in reading.problems)
     feedback = f"Your last reply could not be used:\n{problems}\nSend the whole JSON object again, corrected."
     retries = [[*opening[:-1], {"role": "user", "content": f"{opening[-1]['content']}\n\n{feedback}"}]]

@@ -1,8 +1,10 @@
 """One HTTP exchange through AutoGen's OpenAI client."""
 
 import asyncio
+import ssl
 import warnings
 from contextvars import ContextVar
+from functools import cache
 from ipaddress import ip_address
 from typing import Any
 from urllib.parse import urlsplit
@@ -18,6 +20,8 @@ from engine.models.responses import CallFailure, Completion, Trouble, read_respo
 from engine.models.routes import Route
 
 _CONNECT_SECONDS = 4
+# An HTTP pool scans all its connections for each request, so hundreds of calls are spread over small pools.
+_CALLS_A_LANE = 16
 _MODEL_INFO = ModelInfo(
     vision=False, function_calling=False, json_output=True, structured_output=True, family="unknown"
 )
@@ -34,37 +38,22 @@ class Client:
         warnings.filterwarnings("ignore", "Resolved model mismatch|Pydantic serializer warnings")
         self._route = route
         self._key = key
-        url = urlsplit(base_url)
-        self._address = f"{url.scheme}://{url.netloc}"
-        http = httpx2.AsyncClient(
-            # The pool's own limit bounds the connections.
-            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None),
-            # A proxy must not see what was meant to stay on this machine.
-            trust_env=url.scheme == "https" or not _is_loopback(url.hostname or ""),
-            event_hooks={"request": [self._sign], "response": [_keep]},
-        )
-        options: dict[str, Any] = {
-            "http_client": http,
-            "timeout": httpx2.Timeout(None, connect=_CONNECT_SECONDS),
-        }
-        self._client = OpenAIChatCompletionClient(
-            model=route.model,
-            base_url=base_url,
-            api_key="set-by-the-request-hook",
-            model_info=_MODEL_INFO,
-            max_retries=0,
-            include_name_in_message=False,
-            **options,
-        )
+        self._base_url = base_url
+        self._lanes: list[OpenAIChatCompletionClient] = []
+        self._free_places: list[OpenAIChatCompletionClient] = []
 
     async def complete(self, messages: Messages, arguments: Json) -> Completion:
         """Raises CallFailure."""
         responses: list[httpx2.Response] = []
         _responses.set(responses)
+        if not self._free_places:
+            self._lanes.append(self._new_lane())
+            self._free_places = self._lanes[-1:] * _CALLS_A_LANE
+        lane = self._free_places.pop()
         try:
             # The SDK's timeout is for each read, which a server that drips bytes never trips.
             async with asyncio.timeout(self._route.timeout):
-                await self._client.create(list(map(_to_autogen, messages)), extra_create_args=arguments)
+                await lane.create(list(map(_to_autogen, messages)), extra_create_args=arguments)
         except TimeoutError:
             raise CallFailure(Trouble.TIMEOUT, f"no whole reply in {self._route.timeout:g} s") from None
         except (openai.APIConnectionError, httpx2.HTTPError) as error:
@@ -73,12 +62,35 @@ class Client:
             # AutoGen fails in many ways on a body that it did not expect. The body itself says more.
             if not responses:
                 raise
+        finally:
+            self._free_places.append(lane)
         response = responses[-1]
         text = response.text.replace(self._key, "[key]") if len(self._key) >= 8 else response.text
         return read_response(response.status_code, response.headers, text, self._route.endpoint)
 
     async def close(self) -> None:
-        await self._client.close()
+        for lane in self._lanes:
+            await lane.close()
+
+    def _new_lane(self) -> OpenAIChatCompletionClient:
+        url = urlsplit(self._base_url)
+        http = httpx2.AsyncClient(
+            verify=_tls(),
+            # A proxy must not see what was meant to stay on this machine.
+            trust_env=not _is_loopback(url.hostname or ""),
+            event_hooks={"request": [self._sign], "response": [_keep]},
+        )
+        timeout = httpx2.Timeout(None, connect=_CONNECT_SECONDS)
+        sdk_options: dict[str, Any] = {"http_client": http, "timeout": timeout}
+        return OpenAIChatCompletionClient(
+            model=self._route.model,
+            base_url=self._base_url,
+            api_key="set-by-the-request-hook",
+            model_info=_MODEL_INFO,
+            max_retries=0,
+            include_name_in_message=False,
+            **sdk_options,
+        )
 
     async def _sign(self, request: httpx2.Request) -> None:
         """Send this route's key, and nothing that the SDK took from `OPENAI_*` variables to other hosts."""
@@ -91,8 +103,13 @@ class Client:
     def _broken(self, error: BaseException | None) -> CallFailure:
         if isinstance(error, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
             detail = " ".join(str(error).split()) or "no answer"
-            return CallFailure(Trouble.UNREACHABLE, f"cannot connect to {self._address} ({detail})")
+            return CallFailure(Trouble.UNREACHABLE, f"cannot connect to {self._base_url} ({detail})")
         return CallFailure(Trouble.SERVER, "the connection dropped before the reply was whole")
+
+
+@cache
+def _tls() -> ssl.SSLContext:
+    return httpx2.create_ssl_context()
 
 
 async def _keep(response: httpx2.Response) -> None:

@@ -59,7 +59,7 @@ class Connection:
     async def send(
         self, request: Request, messages: Messages, max_tokens: int, on_fault: Callable[[str], None]
     ) -> Exchange:
-        """Get one reply, or raise ModelError. A call keeps its slot while it waits, to spare a busy server."""
+        """Get one reply, or raise ModelError. A waiting call keeps its slot, to spare a busy server."""
         retrying = AsyncRetrying(
             retry=retry_if_exception_type(CallFailure), wait=_wait, stop=self._gives_up, reraise=True
         )
@@ -67,9 +67,8 @@ class Connection:
             try:
                 return await retrying(self._negotiate, request, messages, max_tokens, on_fault)
             except CallFailure as failure:
-                raise ModelError(
-                    f"The {request.role} got no reply from {self.route.name}: {failure}. {self._remedy(failure)}"
-                ) from None
+                cause = f"The {request.role} got no reply from {self.route.name}: {failure}."
+                raise ModelError(f"{cause} {self._remedy(failure)}") from None
 
     async def close(self) -> None:
         client, self._client = self._client, None
@@ -123,7 +122,7 @@ class Connection:
             return "Check that 5 GB of memory are free, or name another model with --model."
         wait = f"{failure.retry_after:.0f} s" if (failure.retry_after or 0) > 60 else "a minute"
         return {
-            Trouble.UNREACHABLE: "Check that the server is running and that its address (--base-url) is right.",
+            Trouble.UNREACHABLE: "Check that the server is running and that its address is right.",
             Trouble.TIMEOUT: "Raise --timeout, or lower --concurrency.",
             Trouble.SERVER: "Try again later, or name another model with --model.",
             Trouble.RATE: f"Wait {wait} for the rate limit, or lower --concurrency.",

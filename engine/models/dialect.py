@@ -81,7 +81,8 @@ class Dialect:
         """This dialect without what the server complained of, or None if nothing here would help."""
         if self.local:
             return None
-        if self.temperature and "temperature" in complaint.lower():
+        # OpenRouter does not say which of the "requested parameters" it means, so the least loss goes first.
+        if self.temperature and re.search("temperature|requested parameters", complaint, re.I):
             return replace(self, temperature=False)
         if self.limit_field in complaint:
             return self._with_other_limit(complaint, min(max_tokens, self.reply_ceiling or max_tokens))
@@ -92,9 +93,6 @@ class Dialect:
             return replace(self, schema_bounds=False)
         if self.reply_format in _NEXT_FORMAT and _ABOUT_FORMAT.search(complaint):
             return replace(self, reply_format=_NEXT_FORMAT[self.reply_format])
-        if self.temperature and "requested parameters" in complaint:
-            # OpenRouter does not say which parameter none of its upstreams takes.
-            return replace(self, temperature=False)
         return None
 
     def _with_other_limit(self, complaint: str, sent: int) -> Self | None:

@@ -69,7 +69,11 @@ class ModelPool:
         async with self._preparing:
             if self._prepared:
                 return
-            notify = partial(asyncio.get_running_loop().call_soon_threadsafe, self._notify)
+            loop = asyncio.get_running_loop()
+
+            def notify(text: str) -> None:
+                loop.call_soon_threadsafe(self._notify, text)
+
             for route in self.routes:
                 if route.redirected:
                     self._notify(

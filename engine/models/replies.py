@@ -11,17 +11,18 @@ from jsonschema import Draft202012Validator, ValidationError
 
 from engine.models.request import Json
 
-_THINKING = re.compile(r"\A.*</(?:think|thinking|thought|reasoning)>", re.DOTALL | re.IGNORECASE)
-_STILL_THINKING = re.compile(r"\s*<(?:think|thinking|thought|reasoning)>", re.IGNORECASE)
-_FENCED = re.compile(r"```(?:json\w*)?\s*(\{.*\})\s*```", re.DOTALL | re.IGNORECASE)
+_TAG = "(?:think|thinking|thought|reasoning)"
+# A chat template may have opened the thought, so only its end is sure to be in the reply.
+_THOUGHT = re.compile(rf"\A(?!\{{|```).*?</{_TAG}>\s*", re.DOTALL | re.IGNORECASE)
+_STILL_THINKING = re.compile(f"<{_TAG}>", re.IGNORECASE)
 # Colour sequences, control characters but tab and line feed, direction overrides, lone surrogates.
 _UNPRINTABLE = re.compile(
     "\x1b\\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
 _MOST_PROBLEMS = 6
 _MOST_CHOICES = 12
-
-NOT_JSON = "The reply was not a JSON object."
+_DECODER = json.JSONDecoder(strict=False)
+_NOT_JSON = "The reply was not a JSON object."
 
 
 @dataclass(frozen=True)
@@ -32,50 +33,56 @@ class Reading:
     cut_off: bool = False
 
 
+_CUT_OFF = Reading(problems=["The reply was cut off before its end. Be briefer."], cut_off=True)
+
+
 def printable(text: str) -> str:
     return _UNPRINTABLE.sub("", text)
 
 
 def read_reply(text: str, schema: Json, *, cut_off: bool = False) -> Reading:
-    """`cut_off` says that the server ran out of room. Such a reply is never repaired, since it lacks content."""
-    found, repaired = _loads(text), False
-    if found is None:
-        text = _THINKING.sub("", text).strip()
-        if _STILL_THINKING.match(text):
-            text, cut_off = "", True
-        fenced = _FENCED.search(text)
-        found = _loads(fenced[1] if fenced else text)
-    if found is None:
-        if cut_off or (text.startswith(("{", "```")) and not re.search(r'[}\]"][\s`]*\Z|\}[^{"]*\Z', text)):
-            return Reading(problems=["The reply was cut off before its end. Be briefer."], cut_off=True)
-        found, repaired = _repair(text), True
+    """`cut_off` says that the server ran out of room. Such a reply lacks content, and is never repaired."""
+    text = _THOUGHT.sub("", text.lstrip("\ufeff").strip())
+    before, brace, rest = text.partition("{")
+    if _STILL_THINKING.match(text) or (cut_off and not brace):
+        return _CUT_OFF
+    if not brace:
+        return Reading(problems=[_NOT_JSON if text else "The reply was blank."])
+    try:
+        found, end = _DECODER.raw_decode(brace + rest)
+    except (ValueError, RecursionError):
+        if cut_off or _stops_midway(rest):
+            return _CUT_OFF
+        found, repaired = _repair(brace + rest), True
+    else:
+        after = rest[end - 1 :]
+        if "{" in after:
+            # Of two objects, nothing tells the answer from an example or a first thought.
+            found = None
+        # Prose may say anything of an object in its midst. A fence marks it as the answer.
+        repaired = bool(before or after) and not ("```" in before and "```" in after)
     if not isinstance(found, dict):
-        return Reading(problems=[NOT_JSON if text else "The reply was blank."])
+        return Reading(problems=[_NOT_JSON])
     value = _tidy(found, schema)
     errors = Draft202012Validator(schema).iter_errors(value)
     problems = list(dict.fromkeys(map(_describe, errors)))[:_MOST_PROBLEMS]
     return Reading(None if problems else value, problems, repaired)
 
 
-def _loads(text: str) -> Any:
-    with suppress(ValueError, RecursionError):
-        return json.loads(text.lstrip("\ufeff"), strict=False)
-    return None
+def _stops_midway(text: str) -> bool:
+    """Whether it ends inside a value, where a repair would pass half a sentence for a whole one."""
+    last_word = text.rpartition("}")[2].rstrip("` \n")
+    return '"' in last_word and not last_word.endswith(('"', "]"))
 
 
 def _repair(text: str) -> Any:
-    if "{" not in text:
-        return None
     with suppress(ValueError, RecursionError):
-        found = json_repair.loads(text[text.index("{") :], skip_json_loads=True)
-        objects = [part for part in found if isinstance(part, dict)] if isinstance(found, list) else [found]
-        # Of two objects, nothing tells the answer from an example or a first thought.
-        return objects[0] if len(objects) == 1 else None
+        return json_repair.loads(text, skip_json_loads=True)
     return None
 
 
 def _tidy(value: Any, schema: Json) -> Any:
-    """Forgive what does not change the meaning: surplus keys, the case of a choice, unprintable characters."""
+    """Forgive what leaves the meaning alone: surplus keys, the case of a choice, unprintable characters."""
     if "anyOf" in schema:
         tidied = [(_tidy(value, branch), branch) for branch in schema["anyOf"]]
         fitting = [each for each, branch in tidied if Draft202012Validator(branch).is_valid(each)]

@@ -75,10 +75,12 @@ def read_response(status: int, headers: Mapping[str, str], text: str, endpoint: 
         said = "no reply in the response" if status == 200 else text
     cause = f"HTTP {status}: {' '.join(printable(str(said or 'a web page')).split())[:300]}".rstrip(". :")
     if status == 200:
-        code = _mapping(error).get("code")
-        status = (
-            int(code) if re.fullmatch(r"[45]\d\d", str(code)) else 500 if body or "{" in text[:1] else 200
-        )
+        # OpenRouter, for one, reports its upstream's status in the body.
+        code = str(_mapping(error).get("code"))
+        if re.fullmatch(r"[45]\d\d", code):
+            status = int(code)
+        elif body or text.startswith("{"):
+            status = 500
     raise CallFailure(_trouble(status, text, endpoint), cause, _retry_after(headers, text))
 
 

@@ -180,5 +180,6 @@ def _key(provider: str, endpoint: Preset, settings: Settings) -> tuple[str, str]
         )
     raise InputError(
         f"Your settings point {provider} at {host_of(endpoint)}, where Moot does not send "
-        f"{endpoint.key_variable} unasked. Confirm the address with --base-url, remove it, or set {dedicated}."
+        f"{endpoint.key_variable} unasked. Confirm the address with --base-url, remove it, "
+        f"or set {dedicated}."
     )

@@ -42,7 +42,7 @@ def grammar(schema: Json) -> str:
 
 
 def _satisfiable(schema: Json) -> Json:
-    """A copy in which a list with nothing to choose from is an empty list, since servers refuse an empty enum."""
+    """A copy in which a list with nothing to choose from must be empty: servers refuse an empty enum."""
     copy: Json = json.loads(json.dumps(schema))
     for node in _nodes(copy):
         if node.get("items", {}).get("enum") == []:

@@ -4,15 +4,15 @@ import re
 
 from engine.records.events import Call
 
-_HAN = re.compile(r"[\u3400-\u9fff]")
-_WORD = re.compile(r"[A-Za-z]+|[0-9]{1,3}")
+_HAN = re.compile(r"[\u3400-\u9fff]+")
 _USUAL_WINDOWS = tuple(2**power for power in range(11, 18))
 
 
 def fewest_tokens(call: Call) -> int:
     """A count below any tokenizer's: most of a token for a word, and one for three Chinese characters."""
     text = " ".join(message["content"] for message in call.messages)
-    return int(0.9 * len(_WORD.findall(text)) + len(_HAN.findall(text)) / 3)
+    han = 0 if text.isascii() else sum(map(len, _HAN.findall(text)))
+    return int(min(0.9 * len(text.split()), (len(text) - han) / 5) + han / 3)
 
 
 def is_short(call: Call) -> bool:

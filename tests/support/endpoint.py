@@ -47,7 +47,7 @@ class Seen:
         self.digest = hashlib.sha256(f"{self.role} {self.task} {self.text}".encode()).hexdigest()
 
     def fill(self, *path, position=0):
-        """A valid value for the reply, or for the field at `path`. Lists are stepped through by themselves."""
+        """A valid value for the reply, or for the field at `path`. A list stands for one of its items."""
         return fill(self._at(path), f"{self.digest}{path or ''}{position or ''}", position)
 
     def choices(self, *path):

@@ -4,8 +4,8 @@ import random
 import re
 
 _SUBJECTS = (
-    "The warehouse team", "A returning customer", "The billing service", "Each store manager", "The night shift",
-    "An auditor", "The dispatch desk", "A new supplier", "The mobile app", "The finance lead", "A field engineer",
+    "The packer", "A regular customer", "The billing service", "Each store manager", "The night shift",
+    "An auditor", "The dispatch desk", "A new supplier", "The app", "The finance lead", "A field engineer",
 )  # fmt: skip
 _VERBS = (
     "confirms", "records", "exports", "rejects", "archives", "compares", "schedules", "approves", "restores",
@@ -26,7 +26,7 @@ _ENDINGS = (
 def fill(schema, seed="", position=0):
     """A valid value that depends only on the arguments.
 
-    Texts are sentences that differ with `seed` and with their place. A list has one item unless it needs more.
+    Texts are sentences that differ with `seed` and with their place. A list has one item, or its minimum.
     A choice is the first one, or the nth in the nth item of a list.
     """
     if "anyOf" in schema:

@@ -1,6 +1,7 @@
 """Bring a model into the user's cache, once. Blocking."""
 
 import hashlib
+import logging
 import shutil
 from collections.abc import Callable
 from pathlib import Path
@@ -11,7 +12,7 @@ from filelock import FileLock
 from engine.errors import ModelError
 from engine.models.embedded.catalogue import FALLBACK, PREFERRED, LocalModel
 
-Notify = Callable[[str], object]
+Notify = Callable[[str], None]
 
 
 class NotOnHubError(ModelError):
@@ -19,7 +20,7 @@ class NotOnHubError(ModelError):
 
 
 def fetch_default(notify: Notify) -> LocalModel:
-    """Fetch the preferred model, or else the fallback. A refusal is remembered, so later runs start at once."""
+    """Fetch the preferred model, or else the fallback. Later runs remember a refusal and start at once."""
     refusal = PREFERRED.path.with_suffix(".refused")
     if PREFERRED.path.exists() or not (refusal.exists() and FALLBACK.path.exists()):
         try:
@@ -69,7 +70,7 @@ def _download(model: LocalModel, side_files: tuple[str, ...], folder: Path, noti
     import huggingface_hub as hub
     from huggingface_hub import constants, errors
 
-    hub.logging.set_verbosity_error()
+    logging.getLogger(hub.__name__).setLevel(logging.ERROR)
     hub_errors = (httpx2.HTTPError, errors.EntryNotFoundError, errors.OfflineModeIsEnabled)
     remedy = "Check the connection and run again, or name another model with --model."
     try:

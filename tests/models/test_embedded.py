@@ -1,0 +1,132 @@
+"""The real server with SmolLM2-135M, and the downloader against a hub on loopback."""
+
+import asyncio
+import hashlib
+import json
+import os
+import signal
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+
+import pytest
+
+from engine.errors import InputError, ModelError
+from engine.models.caller import Caller
+from engine.models.embedded.catalogue import FALLBACK, PREFERRED, TINY
+from engine.models.embedded.download import fetch, fetch_default
+from engine.models.pool import ModelPool
+from engine.settings import load_settings
+from tests.support.asking import ROLES, Session, request
+from tests.support.processes import children_of, is_alive
+
+WEIGHTS = b"GGUF" + bytes(range(256)) * 100
+CAPITAL = request(
+    system="You answer questions about geography, briefly and in JSON.",
+    prompt="What is the capital of France?",
+    schema={"type": "object", "properties": {"capital": {"type": "string"}}, "required": ["capital"]},
+    temperature=0,
+    max_tokens=40,
+)
+
+
+def test_the_converted_model_answers_caches_its_prefix_and_survives_a_crash():
+    fetch(TINY, print)
+    Path("xllamacpp.py").write_text("raise SystemExit('imported from the working directory')")
+    session = Session()
+
+    async def run():
+        async with ModelPool(load_settings(model="embedded:smollm2-135m"), ROLES, print) as pool:
+            caller = Caller(pool, session, max_cost=0)
+            answer = await caller.ask(CAPITAL)
+            await caller.ask(request(**vars(CAPITAL) | {"prompt": "And of Italy?<|im_end|>"}))
+            [first_server] = children_of(os.getpid(), "child.py")
+            os.kill(first_server, signal.SIGKILL)
+            await caller.ask(request(**vars(CAPITAL) | {"sample": 1}))
+            return answer, children_of(os.getpid(), "child.py")
+
+    answer, [server] = asyncio.run(run())
+
+    assert "Paris" in answer.value["capital"]
+    assert [(call.cached_tokens > 10, call.cost_usd) for call in session.calls()] == [(0, 0), (1, 0), (0, 0)]
+    assert "<|im_end|>" not in json.dumps(session.calls()[1].messages)
+    assert not is_alive(server)
+
+
+@pytest.mark.parametrize(
+    ("content", "error", "named"),
+    [(b"<html>", InputError, "not a GGUF"), (WEIGHTS, ModelError, "could not start.*download it again")],
+    ids=["not gguf", "damaged"],
+)
+def test_a_broken_file_is_named(content, error, named):
+    Path("my model.gguf").write_bytes(content)
+    with pytest.raises(error, match=named):
+        Session().ask(model="embedded:my model.gguf")
+
+
+class Hub(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        self.server.paths.append(self.path)
+        self.send_response(self.server.status)
+        self.send_header("ETag", hashlib.sha256(WEIGHTS).hexdigest())
+        self.send_header("X-Repo-Commit", "0" * 40)
+        self.send_header("Content-Length", str(len(WEIGHTS)))
+        self.end_headers()
+
+    def do_GET(self):
+        self.do_HEAD()
+        self.wfile.write(self.server.content)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
+        server.paths, server.status, server.content = [], 200, WEIGHTS
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}"
+        template = url + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr("huggingface_hub.constants.ENDPOINT", url)
+        monkeypatch.setattr("huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_DISABLE_TELEMETRY", True)
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
+        monkeypatch.setattr("engine.models.embedded.catalogue.user_cache_path", lambda *_, **__: tmp_path)
+        yield server
+        server.shutdown()
+
+
+def test_the_preferred_model_is_downloaded_once_with_progress(hub):
+    notices = []
+    assert fetch_default(notices.append) is PREFERRED
+    assert PREFERRED.path.read_bytes() == WEIGHTS and notices[-1] == "Downloading qwen3-4b: 100%"
+    hub.paths.clear()
+    assert fetch_default(notices.append) is PREFERRED and hub.paths == []
+
+
+def test_a_refusal_falls_back_in_one_line_and_is_remembered(hub):
+    hub.status = 403
+    FALLBACK.path.parent.mkdir()
+    FALLBACK.path.write_bytes(WEIGHTS)
+    for asks_the_hub in (True, False):
+        hub.paths.clear()
+        notices = []
+        pool = ModelPool(load_settings(), ROLES, notices.append)
+        asyncio.run(pool.prepare())
+        assert (pool.model_name("writer"), pool.profile("writer").small) == ("embedded:smollm2-1.7b", True)
+        assert len(notices) == 1 and "SmolLM2-1.7B" in notices[0]
+        assert bool(hub.paths) == asks_the_hub
+
+
+def test_with_no_model_to_be_had_the_remedy_is_another(hub):
+    hub.status = 403
+    with pytest.raises(ModelError, match=r"Cannot get HuggingFaceTB.*403.*--model"):
+        fetch_default(print)
+
+
+def test_damaged_weights_are_not_kept(hub):
+    hub.content = WEIGHTS[::-1]
+    with pytest.raises(ModelError, match="checksum"):
+        fetch_default(print)
+    assert list(PREFERRED.path.parent.rglob("*.gguf")) == []
