@@ -77,10 +77,8 @@ def read_markdown(text: str) -> list[Block]:
             case "blockquote_open" | "blockquote_close":
                 quotes += token.nesting
             case "fence" | "code_block":
-                language = re.match(r"[\w+#.-]*", token.info.strip())
-                blocks.append(
-                    Code(strip_controls(token.content).strip("\n"), language[0] if language else "", depth)
-                )
+                language = re.sub(r"[`<>]", "", token.info).strip()
+                blocks.append(Code(token.content.strip("\n"), language, depth))
             case "table_open":
                 blocks.append(Table([], depth))
             case "tr_open" if isinstance(last, Table) and token.map:

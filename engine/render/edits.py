@@ -32,7 +32,7 @@ _NEVER_EMPTY = ("priority", "module", "topic", "likelihood", "impact")
 @dataclass
 class Edits:
     changed: dict[str, dict[str, Any]] = field(default_factory=dict)
-    """The new value of each changed field, by id. `title` and `summary` are ids too, with the field `text`."""
+    """New values, by id and field. `title` and `summary` are ids too, with the field `text`."""
     removed: list[str] = field(default_factory=list)
     unplaced: list[str] = field(default_factory=list)
     """Added or changed text that is no field, moves and comments, each after the place where it was found."""
@@ -140,7 +140,7 @@ def _restored(value: list[Any], was: object, original: object) -> list[Any]:
 
 
 def _reclaim(texts: list[str], added: list[Loose]) -> bool:
-    """Whether a field only lost its label, so that all of it reads as added text. Those lines are taken back."""
+    """Whether a field only lost its label, and so reads as added text. If so, that text is taken back."""
     rows = [sameness(row) for text in texts for row in text.split("\n\n")]
     lines = [sameness(loose.text) for loose in added]
     if not rows or not all(row in lines or any(line.endswith(f": {row}") for line in lines) for row in rows):
@@ -150,7 +150,7 @@ def _reclaim(texts: list[str], added: list[Loose]) -> bool:
 
 
 def _still_there(part_id: str, before: Reading, added: list[Loose]) -> bool:
-    """Whether an element lost only its id or its form: its text is among the added lines, in its old place."""
+    """Whether an element lost only its id or its form: its text reads as added, in its old place."""
     gist = sameness(max(strings_in(before.fields[part_id]), key=len, default=""))
     place = before.places[part_id]
     return bool(gist) and any(
@@ -169,7 +169,7 @@ def _identity(loose: Loose) -> str:
 
 
 def _surplus(lines: list[Loose], others: list[Loose]) -> list[Loose]:
-    """The lines that `others` lacks. One in the same place is matched first, so that its copy is the surplus."""
+    """The lines that `others` lacks in the same place."""
     in_place = Counter((loose.under, _identity(loose)) for loose in others)
     unmatched = [loose for loose in lines if not _take(in_place, (loose.under, _identity(loose)))]
     places = {loose.under for loose in lines}

@@ -22,7 +22,15 @@ _INLINE_MARKUP = re.compile(
 _ENTITY = re.compile(r"&(?=#?\w+;)")
 _TAG = re.compile(r"<(?=[A-Za-z/!?]|[^\s<>]*@)")
 _CLOSING_TILDE = re.compile(r"(?<!\s)~")
-_BLOCK_MARKUP = re.compile(r"^(?:\d+(?=[.)](?:\s|$))|(?=[>\[|]|#+(?:\s|$)|[+*-](?:\s|$)|[-=:][-=:|\s]*$))")
+_BLOCK_MARKUP = re.compile(
+    r"""^(?:
+      \d+(?=[.)](?:\s|$))               # a list's number
+    | (?=[>|] | (?:\#+|[+*-])(?:\s|$))  # a quote, a table, a heading or a bullet
+    | (?=[-=:][-=:|\s]*$)               # a rule, or what underlines a heading or a table's header
+    | (?=\[(?!\w[^\]]+\](?!:)))         # a link's definition, a task or an alert, unlike [F3]
+    )""",
+    re.VERBOSE,
+)
 
 
 def to_markdown(result: Result) -> str:

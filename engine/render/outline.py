@@ -38,6 +38,8 @@ class Paragraph:
     line: Line
     depth: int = 0
     """How many list items enclose it, here as in the blocks below."""
+    key_point: bool = False
+    """A ruling or a requirement, which Word shades so that the eye finds it."""
 
 
 @dataclass(frozen=True)

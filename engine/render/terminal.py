@@ -81,7 +81,7 @@ def _marker(block: Paragraph | Item | Quote, bullet: str) -> str:
     indent = "  " * block.depth
     if isinstance(block, Item):
         return indent + (f"{bullet} " if block.number is None else f"{block.number}. ")
-    return indent + "| " * (isinstance(block, Quote) and block.depth > 0)
+    return indent + "  " * (isinstance(block, Quote) and block.depth > 0)
 
 
 def _plain_rows(blocks: list[Block]) -> Iterator[str]:
@@ -95,8 +95,7 @@ def _plain_rows(blocks: list[Block]) -> Iterator[str]:
                     yield "=-"[block.level - 1] * min(len(plain(block.line)), 78)
             case Paragraph() | Item() | Quote():
                 marker = _marker(block, "-")
-                margin = marker if isinstance(block, Quote) else " " * len(marker)
-                yield marker + plain(block.line).strip().replace("\n", "\n" + margin)
+                yield marker + plain(block.line).strip().replace("\n", "\n" + " " * len(marker))
             case Code():
                 yield from (f"    {row}".rstrip() for row in block.text.split("\n"))
             case Table():
@@ -136,7 +135,7 @@ def _drawn(block: Block | None, width: int) -> RenderableType:
             hanging = Grid.grid()
             hanging.add_column(no_wrap=True)
             hanging.add_column(overflow="fold")
-            hanging.add_row(Text(_marker(block, "•"), "dim"), _text(block.line))
+            hanging.add_row(Text(_marker(block, "•–"[block.depth % 2]), "dim"), _text(block.line))
             return hanging
         case Code():
             return Padding(Text(block.text, "cyan", overflow="fold"), (0, 0, 0, 4), expand=False)

@@ -32,7 +32,7 @@ from engine.render.outline import (
 from engine.render.phrases import shorten
 from engine.render.word_styles import COLOURS, DEEPEST, INDENT, TEXT_WIDTH
 
-_CHARACTER_WIDTH, _CELL_MARGINS = 110, 240  # In twentieths of a point, as all of Word's lengths.
+_CHARACTER_WIDTH, _CELL_MARGINS = 115, 320  # In twentieths of a point, as all of Word's lengths.
 
 
 def to_docx(result: Result) -> bytes:
@@ -63,7 +63,8 @@ def _block(block: Block, following: Block | None, lists: word_styles.Lists) -> s
             return _paragraph(block.line, "ListBullet" if block.number is None else "ListNumber", listed)
         case Paragraph():
             introduces = "<w:keepNext/>" if isinstance(following, Item | Table | Code) else ""
-            return _paragraph(block.line, "BodyText", introduces + _indent(block.depth))
+            style = "KeyPoint" if block.key_point else "BodyText"
+            return _paragraph(block.line, style, introduces + _indent(block.depth))
         case Quote():
             return _paragraph(block.line, "Quote", _indent(block.depth))
         case Code():

@@ -39,6 +39,7 @@ def _heading(level: int, before: int, points: float) -> tuple[str, str, str]:
 # Id: name, paragraph properties, text properties. `readback.word` knows the blocks again by these names.
 _PARAGRAPH_STYLES = {
     "BodyText": ("Body Text", _space(120, 60), ""),
+    "KeyPoint": ("Key Point", SHADING + _space(180, 80), ""),
     "Title": ("Title", f"<w:keepNext/>{_space(0, 80)}", f"<w:b/>{_INK}{_size(20)}"),
     "Heading1": _heading(1, 340, 14),
     "Heading2": _heading(2, 280, 12),
@@ -47,7 +48,8 @@ _PARAGRAPH_STYLES = {
     "ListNumber": ("List Number", _space(0, 40), ""),
     "Quote": (
         "Quote",
-        f'<w:pBdr><w:left w:val="single" w:sz="18" w:space="8" w:color="C9D1DB"/></w:pBdr>{_space(60, 100)}',
+        f'<w:pBdr><w:left w:val="single" w:sz="18" w:space="8" w:color="C9D1DB"/></w:pBdr>{_space(60, 100)}'
+        '<w:ind w:left="200"/>',
         "",
     ),
     "CodeLanguage": ("Code Language", f"<w:keepNext/>{_space(80, 0)}", _MUTED + _size(8)),

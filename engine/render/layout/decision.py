@@ -32,6 +32,7 @@ def decision_record(page: Page, decision: Decision) -> list[Block]:
     outcome = [
         *_why(page, decision),
         *_dissent(page, decision),
+        *page.titled("would_reverse", bullets(decision.would_reverse)),
         *section(t("consequences"), _risks(page, decision), 3),
         *section(t("confirmation"), _follow_up(page, decision), 3),
     ]
@@ -58,6 +59,7 @@ def decision_record(page: Page, decision: Decision) -> list[Block]:
 
 def decision_screen(page: Page, decision: Decision) -> list[Block]:
     t = page.t
+    reversal = page.titled("would_reverse", bullets(decision.would_reverse))
     return [
         Heading(prose(phrases.subject(page.result)), 1),
         *page.incomplete(),
@@ -65,13 +67,13 @@ def decision_screen(page: Page, decision: Decision) -> list[Block]:
         *page.standing(with_fixes=False),
         Paragraph(page.labelled("rationale", prose(decision.rationale), page.cited(decision.facts))),
         *_dissent(page, decision),
-        *page.titled("would_reverse", bullets(decision.would_reverse)),
+        *reversal,
         *page.titled("risks", _risks(page, decision)),
-        *_follow_up(page, decision.model_copy(update={"would_reverse": []})),
+        *_follow_up(page, decision),
         *changes(page),
         *section(t("options"), [*_matrix(page, decision), *_comparisons(page, decision)]),
         *section(t("debate"), record.record(page)),
-        page.stamp(),
+        page.stamp(at_end=True),
     ]
 
 
@@ -95,7 +97,7 @@ def _answer(page: Page, decision: Decision) -> list[Block]:
     else:
         tone: Tone = "bad" if decision.verdict == "none_qualifies" else "warning"
         answer = line(strong(t(decision.verdict), tone), t.say(".", "。"))
-    blocks: list[Block] = [Paragraph(answer)]
+    blocks: list[Block] = [Paragraph(answer, key_point=True)]
     if decision.verdict == "insufficient_evidence":
         blocks += page.titled("missing_evidence", bullets(decision.missing_evidence))
     if decision.verdict == "none_qualifies":
@@ -139,7 +141,6 @@ def _follow_up(page: Page, decision: Decision) -> list[Block]:
     # When the missing evidence is the answer, it has been given already.
     unknown = [] if decision.verdict == "insufficient_evidence" else decision.missing_evidence
     return [
-        *page.titled("would_reverse", bullets(decision.would_reverse)),
         *page.titled("conditions", bullets(decision.conditions)),
         *page.titled("still_unknown", bullets(unknown)),
     ]

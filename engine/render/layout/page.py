@@ -78,13 +78,13 @@ class Page:
         text = next((getattr(part, name) for name in fields if hasattr(part, name)), "")
         return f"{part_id} {shorten(text, 90)}".strip()
 
-    def stamp(self) -> Paragraph:
+    def stamp(self, *, at_end: bool = False) -> Paragraph:
         """The date and the run. `readback` knows an export of this run by it."""
         result, t = self.result, self.t
         facts = [f"{result.created_at:%Y-%m-%d}", t("run") + t.colon + result.run_id]
         if result.parent_run_id:
             facts.append(t("revises") + t.colon + result.parent_run_id)
-        if result.warnings:
+        if result.warnings and not at_end:
             facts.append(t.count(len(result.warnings), "warning", "条警告") + t.say(" below", "见文末"))
         return Paragraph(muted(prose(DOT.join(facts))))
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from engine.records.base import PRIORITIES, Part
+from engine.records.base import LEVELS, PRIORITIES, Part
 from engine.records.prd import PRD, Entity, Module, Requirement
 from engine.render.layout import record
 from engine.render.layout.changes import changes
@@ -83,12 +83,14 @@ def prd_digest(page: Page, prd: PRD) -> list[Block]:
         for item in prd.modules
     ]
     urgent = sorted(prd.requirements, key=lambda item: PRIORITIES.index(item.priority))
+    gravest = sorted(prd.risks, key=lambda risk: -LEVELS.index(risk.impact) - LEVELS.index(risk.likelihood))
     command = f"`moot show {page.result.run_id} --out prd.md`"
     return [
         *_opening(page, prd),
         *page.titled("goals", _first(page, goals)),
         *page.titled("modules", _first(page, modules)),
         *page.titled("requirements", _first(page, [Item(_statement(page, item)) for item in urgent])),
+        *page.titled("risks", _first(page, _listed(page, gravest, "risk"))),
         *page.titled("open_questions", _first(page, _listed(page, prd.open_questions, "question"))),
         *record.cautions(page),
         *record.course(page),
@@ -156,7 +158,7 @@ def _requirements(page: Page, requirements: list[Requirement]) -> list[Block]:
     t = page.t
     blocks: list[Block] = []
     for requirement in requirements:
-        blocks.append(Paragraph(_statement(page, requirement)))
+        blocks.append(Paragraph(_statement(page, requirement), key_point=True))
         for test in requirement.acceptance:
             given, when, then = (
                 line(strong(word), " ", prose(text)) for word, text in acceptance_steps(test, t)

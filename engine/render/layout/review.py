@@ -36,7 +36,7 @@ def review_report(page: Page) -> list[Block]:
         Heading(line(t("review"), t.colon, prose(phrases.subject(result))), 1),
         *page.incomplete(),
         page.stamp(),
-        *([Paragraph(_verdict(page, review))] if review else []),
+        *([Paragraph(_verdict(page, review), key_point=True)] if review else []),
         *section(t("fixes"), (block for item in standing for block in _finding(page, item))),
         *section(t("dismissed"), (block for item in dismissed for block in _finding(page, item))),
         *section(t("strengths"), bullets(review.strengths if review else [])),
@@ -82,7 +82,7 @@ def review_summary(page: Page) -> list[Block]:
         for number, item in enumerate((by_id[name] for name in review.fixes), 1)
     ]
     return [
-        Paragraph(_verdict(page, review)),
+        Paragraph(_verdict(page, review), key_point=True),
         *_checks(page),
         *page.titled("strengths", bullets(review.strengths)),
         *page.titled("fixes", fixes),

@@ -39,7 +39,7 @@ def read_document(blocks: list[Block], page: Page, document: Document) -> Readin
 
 
 def _openers(blocks: list[Block], sections: dict[str, Section]) -> dict[int, tuple[str, str]]:
-    """The id and heading of each section, by block. Of a heading and its edited copy, the copy is new text."""
+    """Each section's id and heading, by block. Of a heading and its edited copy, the copy is new text."""
     names = {part_id: part.heading for part_id, part in sections.items()}
     candidates: dict[str, list[tuple[bool, float, int, str]]] = {}
     for index, block in enumerate(blocks):

@@ -71,7 +71,8 @@ def _check_run(export: Export, path: Path, run_id: str) -> None:
         (found[1] for line in lines if line not in expected and (found := _STAMP.search(line))), None
     ):
         raise InputError(
-            f"{path} is an export of run {other}, not of {run_id}. Revise {other}, or export {run_id} and edit that."
+            f"{path} is an export of run {other}, not of {run_id}. "
+            f"Revise {other}, or export {run_id} and edit that."
         )
     # A person may well delete the line that names the run, but not most of the text with it.
     if 2 * len(expected.intersection(lines)) < len(expected):

@@ -80,7 +80,7 @@ class _Reader:
         return {(-max(found)[2], -max(found)[3]): self.page.parts[key] for key, found in candidates.items()}
 
     def _claims(self, block: Block) -> Iterator[tuple[int, str, str, bool]]:
-        """Each row of the block that starts with a fitting id: its number, the id, its text and its surety."""
+        """Each row that starts with a fitting id: its number, the id, its text, and whether that is sure."""
         if isinstance(block, Table):
             for number, row in enumerate(block.rows):
                 if row and (part_id := plain(row[0]).strip()) in self.columns:

@@ -46,9 +46,9 @@ def texts_of(block: Block) -> list[str]:
         case Table():
             texts = [" | ".join(map(plain, row)) if any(row) else "" for row in block.rows]
         case Diagram():
-            texts = block.mermaid.split("\n")
+            return texts_of(block.table)
         case Code():
-            texts = block.text.split("\n")
+            texts = [block.language, *block.text.split("\n")]
         case _:
             texts = [plain(block.line)]
     return [text.strip() for text in texts if text.strip()]

@@ -43,7 +43,8 @@ class WordFile:
         }
         numbering = self._parts.get(RELATIONSHIP_TYPE.NUMBERING)
         self._numbering: Xml = parse_xml(numbering.blob) if numbering else None
-        self._counts: Counter[tuple[str, str]] = Counter()
+        self._counts: Counter[tuple[int, str]] = Counter()
+        self._started: set[tuple[str, str]] = set()
 
     def blocks(self) -> list[Block]:
         blocks: list[Block] = []
@@ -104,15 +105,20 @@ class WordFile:
     def _number(self, list_id: str, level: str) -> int | None:
         if self._numbering is None:
             return None
-        listed = f'w:num[@w:numId="{int(list_id)}"]'
-        defined = f'w:abstractNum[@w:abstractNumId=../{listed}/w:abstractNumId/@w:val]/w:lvl[@w:ilvl="{int(level)}"]'
-        if self._numbering.xpath(f"{defined}/w:numFmt/@w:val") in ([], ["bullet"]):
-            return None
-        starts = self._numbering.xpath(
-            f'{defined}/w:start/@w:val | {listed}/w:lvlOverride[@w:ilvl="{int(level)}"]/w:startOverride/@w:val'
+        listed, at_level = f'w:num[@w:numId="{int(list_id)}"]', f'[@w:ilvl="{int(level)}"]'
+        definition = int("".join(self._numbering.xpath(f"{listed}/w:abstractNumId/@w:val")) or -1)
+        form = self._numbering.xpath(
+            f'w:abstractNum[@w:abstractNumId="{definition}"]/w:lvl{at_level}/w:numFmt/@w:val'
         )
-        self._counts[list_id, level] += 1
-        return int(starts[-1] if starts else 1) + self._counts[list_id, level] - 1
+        if form in ([], ["bullet"]):
+            return None
+        # Lists of one definition share a count, unless one overrides the start where it first appears.
+        restart = self._numbering.xpath(f"{listed}/w:lvlOverride{at_level}/w:startOverride/@w:val")
+        if restart and (list_id, level) not in self._started:
+            self._counts[definition, level] = int(restart[0]) - 1
+        self._started.add((list_id, level))
+        self._counts[definition, level] += 1
+        return self._counts[definition, level]
 
     def _style_name(self, style_id: str | None) -> str:
         style = self._styles.get(style_id) if style_id else None
