@@ -53,6 +53,8 @@ class Endpoint(_Table):
     reply_format: ReplyFormat = "json_schema"
     schema_bounds: bool = True
     """Whether a schema may limit the length of arrays and the range of numbers."""
+    enum_values: Count = 20_000
+    """The most choices that a schema may list in all."""
     schema_in_prompt: bool = False
     """For a server that may accept a reply format and ignore it."""
     limit_field: Literal["max_tokens", "max_completion_tokens"] = "max_tokens"

@@ -4,21 +4,22 @@ import hashlib
 import json
 from dataclasses import replace
 
-from engine.errors import ModelError
+from engine.errors import ModelError, MootError
 from engine.language import say
 from engine.models.budget import Budget, cost_of, estimate_prompt, require_prices
-from engine.models.connection import Connection, Exchange, context_remedy
+from engine.models.connection import Connection, Exchange, Watcher, context_remedy
 from engine.models.dialect import SCHEMA_NOTE, Messages
 from engine.models.pool import ModelPool
 from engine.models.replies import Reading, read_reply
 from engine.models.request import Answer, Journal, Profile, Request
 from engine.models.routes import Route
-from engine.models.truncation import fewest_tokens, fills_a_window, is_short
+from engine.models.truncation import fills_a_window, is_short, truncation_error
 from engine.records.base import CODE
 from engine.records.events import Call, Event, Fault, Rejection
 
 _LEAST_REPLY_TOKENS = 256
 _ROOM_TO_THINK = 4096
+_TRUNCATED = "-truncated"
 _REFUSALS = ("refusal", "content_filter")
 
 
@@ -39,6 +40,7 @@ class Caller:
         self._lang = lang
         self._budget = Budget(token_budget, max_cost, pool.price)
         self._warnings: set[str] = set()
+        self._failures: list[MootError] = []
         for call in journal.calls():
             self._budget.spend(call)
             self._take_note_of(call)
@@ -91,30 +93,39 @@ class Caller:
                 f"The {request.role}'s prompt, of about {prompt_tokens:,} tokens, leaves no room for a reply "
                 f"in the {route.window_tokens:,} of {route.name}. {context_remedy(route)}"
             )
-
-        def record(content: Call | Fault) -> None:
-            self._journal.record(Event(sender=request.role, receiver=CODE, content=content))
-
+        watcher = self._watcher(request)
         async with self._budget.admit(route.name, prompt_tokens, room):
-            exchange = await connection.send(
-                request, messages, room, lambda cause: record(Fault(task=request.task, cause=cause))
-            )
-            call = _to_call(exchange, route, request.task, key)
-            truncated = (route.endpoint.truncates or fills_a_window(call)) and is_short(call)
-            if truncated:
-                # It was paid for, but a resumed run must not find it and believe it.
-                call.key = f"{key}-truncated"
-            self._budget.spend(call)
-            record(call)
-        if truncated:
-            raise ModelError(
-                f"{route.name} read only {call.prompt_tokens:,} tokens of the {request.role}'s prompt, which "
-                f"has over {fewest_tokens(call):,}: the server truncated it. Raise the server's context "
-                f"(OLLAMA_CONTEXT_LENGTH for Ollama) to {route.window_tokens:,}, or set its true size as "
-                f'context_tokens under [profiles."{route.name}"] in moot.toml.'
-            )
+            try:
+                call = _to_call(
+                    await connection.send(request, messages, room, watcher), route, request.task, key
+                )
+                truncated = (route.endpoint.truncates or fills_a_window(call)) and is_short(call)
+                if truncated:
+                    # It was paid for, but a resumed run must not find it and believe it.
+                    call.key += _TRUNCATED
+                self._budget.spend(call)
+                self._journal.record(Event(sender=request.role, receiver=CODE, content=call))
+                if truncated:
+                    raise truncation_error(call, request.role, route)
+            except MootError as failure:
+                self._failures.append(failure)
+                raise
         self._take_note_of(call)
         return call
+
+    def _watcher(self, request: Request) -> Watcher:
+        earlier_failures = len(self._failures)
+
+        def before_try() -> None:
+            # A call that waited behind a bad key, a dead server or a full disk would only meet the same.
+            if len(self._failures) > earlier_failures:
+                raise self._failures[earlier_failures]
+
+        def on_fault(cause: str) -> None:
+            fault = Fault(task=request.task, cause=cause)
+            self._journal.record(Event(sender=request.role, receiver=CODE, content=fault))
+
+        return Watcher(before_try, on_fault)
 
     def _take_note_of(self, call: Call) -> None:
         model = call.model
@@ -123,7 +134,7 @@ class Caller:
                 f"{model} did not report its token usage, so budgets used estimates.",
                 f"{model} 未报告 token 用量，因此预算按估算值计算。",
             )
-        elif not call.key.endswith("-truncated") and is_short(call):
+        elif not call.key.endswith(_TRUNCATED) and is_short(call):
             self._warn(
                 f"{model} counted fewer prompt tokens than were sent: it may have truncated a prompt.",
                 f"{model} 报告的提示词 token 数少于实际发送量，服务器可能截断了提示词。",

@@ -40,6 +40,13 @@ class Exchange:
     seconds: float
 
 
+@dataclass(frozen=True)
+class Watcher:
+    before_try: Callable[[], None]
+    """Raises to call the try off."""
+    on_fault: Callable[[str], None]
+
+
 class Connection:
     def __init__(self, route: Route, calls_in_flight: asyncio.Semaphore) -> None:
         self.route = route
@@ -56,16 +63,14 @@ class Connection:
         """`messages` as they would be sent now."""
         return self._dialect.messages(request, messages)
 
-    async def send(
-        self, request: Request, messages: Messages, max_tokens: int, on_fault: Callable[[str], None]
-    ) -> Exchange:
+    async def send(self, request: Request, messages: Messages, max_tokens: int, watcher: Watcher) -> Exchange:
         """Get one reply, or raise ModelError. A waiting call keeps its slot, to spare a busy server."""
         retrying = AsyncRetrying(
             retry=retry_if_exception_type(CallFailure), wait=_wait, stop=self._gives_up, reraise=True
         )
         async with self._own_limit, self._calls_in_flight:
             try:
-                return await retrying(self._negotiate, request, messages, max_tokens, on_fault)
+                return await retrying(self._negotiate, request, messages, max_tokens, watcher)
             except CallFailure as failure:
                 cause = f"The {request.role} got no reply from {self.route.name}: {failure}."
                 raise ModelError(f"{cause} {self._remedy(failure)}") from None
@@ -78,16 +83,17 @@ class Connection:
             await client.close()
 
     async def _negotiate(
-        self, request: Request, messages: Messages, max_tokens: int, on_fault: Callable[[str], None]
+        self, request: Request, messages: Messages, max_tokens: int, watcher: Watcher
     ) -> Exchange:
         while True:
+            watcher.before_try()
             client, dialect = await self._open(), self._dialect
             sent = dialect.messages(request, messages)
             began = time.monotonic()
             try:
                 completion = await client.complete(sent, dialect.arguments(request, max_tokens))
             except CallFailure as failure:
-                on_fault(str(failure))
+                watcher.on_fault(str(failure))
                 humbler = failure.trouble is Trouble.REFUSED and dialect.yielding_to(str(failure), max_tokens)
                 if not humbler:
                     raise

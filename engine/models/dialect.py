@@ -7,17 +7,15 @@ from typing import Self
 
 from engine.models.request import Json, Request
 from engine.models.routes import Route
-from engine.models.schemas import grammar, portable
+from engine.models.schemas import grammar, outline, portable
 from engine.settings import ReplyFormat
 
 Messages = list[dict[str, str]]
 
-SCHEMA_NOTE = "\n\nReply with one JSON object that fits this JSON Schema:\n"
+SCHEMA_NOTE = "\n\nReply with one JSON object that has every field of this JSON Schema:\n"
 
 # Azure's limit, the lowest that is documented.
-_ENUM_VALUES = 500
-# Long lists of ids are in the prompt already.
-_PROMPT_ENUM_VALUES = 80
+_SAFE_ENUM_VALUES = 500
 _LEAST_CEILING = 1024
 _NEXT_FORMAT: dict[ReplyFormat, ReplyFormat] = {"json_schema": "json_object", "json_object": "prompt"}
 _ABOUT_FORMAT = re.compile(
@@ -31,6 +29,7 @@ class Dialect:
     local: bool
     reply_format: ReplyFormat
     schema_bounds: bool
+    enum_values: int
     schema_in_prompt: bool
     limit_field: str
     extra_body: Json
@@ -45,6 +44,7 @@ class Dialect:
             local=route.local is not None,
             reply_format=endpoint.reply_format,
             schema_bounds=endpoint.schema_bounds,
+            enum_values=endpoint.enum_values,
             schema_in_prompt=endpoint.schema_in_prompt,
             limit_field=endpoint.limit_field,
             extra_body=endpoint.extra_body,
@@ -57,7 +57,7 @@ class Dialect:
             return [{**message, "content": message["content"].replace("<|", "< |")} for message in messages]
         if self.reply_format == "json_schema" and not self.schema_in_prompt:
             return messages
-        schema = portable(request.schema, bounds=True, enum_values=_PROMPT_ENUM_VALUES)
+        schema = outline(request.schema)
         shown = json.dumps({"title": _name(request), **schema}, ensure_ascii=False, separators=(",", ":"))
         return [*messages[:-1], {"role": "user", "content": messages[-1]["content"] + SCHEMA_NOTE + shown}]
 
@@ -67,7 +67,7 @@ class Dialect:
         if self.local:
             body["grammar"] = grammar(request.schema)
         elif self.reply_format == "json_schema":
-            schema = portable(request.schema, bounds=self.schema_bounds, enum_values=_ENUM_VALUES)
+            schema = portable(request.schema, bounds=self.schema_bounds, enum_values=self.enum_values)
             named = {"name": _name(request), "strict": True, "schema": schema}
             body["response_format"] = {"type": "json_schema", "json_schema": named}
         elif self.reply_format == "json_object":
@@ -91,6 +91,8 @@ class Dialect:
                 return replace(self, extra_body={k: v for k, v in self.extra_body.items() if k != name})
         if self.schema_bounds and re.search(r"(min|max)(Items|imum)'? ", complaint):
             return replace(self, schema_bounds=False)
+        if self.enum_values > _SAFE_ENUM_VALUES and "enum values" in complaint:
+            return replace(self, enum_values=_SAFE_ENUM_VALUES)
         if self.reply_format in _NEXT_FORMAT and _ABOUT_FORMAT.search(complaint):
             return replace(self, reply_format=_NEXT_FORMAT[self.reply_format])
         return None

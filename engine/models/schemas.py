@@ -12,6 +12,7 @@ _OTHER_BOUNDS = {
     "minimum": "At least {}.",
     "maximum": "At most {}.",
 }
+_OUTLINE_ENUM_VALUES = 300
 _UNIVERSAL = ("type", "description", "enum", "properties", "items", "anyOf")
 
 
@@ -27,6 +28,20 @@ def portable(schema: Json, *, bounds: bool, enum_values: int) -> Json:
         if enum_values < 0:
             del node["enum"]
             node.setdefault("type", "string")
+    return schema
+
+
+def outline(schema: Json) -> Json:
+    """The schema for a prompt, which has described the fields and listed the ids already."""
+    schema = portable(schema, bounds=True, enum_values=_OUTLINE_ENUM_VALUES)
+    for node in _nodes(schema):
+        for word in (
+            "description",
+            "required",
+            "additionalProperties",
+            *(["type"] if "enum" in node else []),
+        ):
+            node.pop(word, None)
     return schema
 
 

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from engine.errors import BudgetError, InputError, ModelError
+from engine.errors import BudgetError, InputError, ModelError, StorageError
 from engine.models.request import Answer
 from engine.records.events import Rejection
 from tests.support.asking import GOOD, Session, request
-from tests.support.endpoint import Wire
+from tests.support.endpoint import Wire, http_error
 
 LONG_PROMPT = "The vans leave at six. " * 500 + "Reply in JSON."
 
@@ -112,6 +112,23 @@ def test_calls_run_together_up_to_the_limit(endpoint):
     endpoint.delay = 0.5
     Session().ask_together([request(sample=sample) for sample in range(50)], concurrency=40)
     assert endpoint.peak_in_flight == 40
+
+
+def test_queued_calls_are_called_off_by_a_bad_key(endpoint):
+    endpoint.on(reply=http_error(401))
+    with pytest.raises(ModelError):
+        Session().ask_together([request(sample=sample) for sample in range(9)], concurrency=2)
+    assert len(endpoint.requests) == 2
+
+
+def test_no_call_is_paid_for_once_the_journal_is_full(endpoint):
+    class Full(Session):
+        def record(self, event):
+            raise StorageError("No space left.")
+
+    with pytest.raises(StorageError):
+        Full().ask_together([request(sample=sample) for sample in range(9)], concurrency=2)
+    assert len(endpoint.requests) == 2
 
 
 def test_a_budget_counts_calls_in_flight_and_those_before_a_resume(endpoint):

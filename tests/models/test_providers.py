@@ -191,7 +191,7 @@ def test_the_format_steps_down_once_for_all_calls(refused, settled, endpoint):
     assert [answer.problems for answer in answers] == [[]] * 9
     assert {seen.format for seen in endpoint.requests} == {*refused, settled}
     assert len(session.of_type(Fault)) <= 3 * len(refused)
-    assert endpoint.requests[-1].schema["required"] == SCHEMA["required"]
+    assert list(endpoint.requests[-1].schema["properties"]) == SCHEMA["required"]
     endpoint.reset()
     assert session.ask_together(requests) == answers and endpoint.requests == []
     assert "refused the json_schema" in session.warnings[0]
@@ -207,12 +207,19 @@ def test_the_format_steps_down_once_for_all_calls(refused, settled, endpoint):
         ),
         (lambda seen: seen.max_tokens > 4096, "Range of max_tokens should be [1, 4096]"),
         (lambda seen: "maxItems" in str(seen.schema), "Invalid schema: 'maxItems' is not permitted"),
+        (
+            lambda seen: "F600" in str(seen.schema),
+            "Invalid schema: expected at most 500 enum values in total",
+        ),
         (lambda seen: "chat_template_kwargs" in seen.body, "Unrecognized argument: chat_template_kwargs"),
     ],
 )
 def test_a_refused_parameter_is_given_up_and_the_schema_kept(offends, complaint, endpoint):
     endpoint.on(reply=lambda seen: http_error(400, complaint) if offends(seen) else None)
-    answer = Session().ask(request(temperature=0.2, max_tokens=8000), model="vllm:a", base_url=endpoint.url)
+    endpoint.on(reply=lambda seen: None if offends(seen) else {"fact": "F7"})
+    fields = SCHEMA["properties"] | {"fact": {"enum": [f"F{number}" for number in range(1, 601)]}}
+    asking = request(schema=SCHEMA | {"properties": fields}, temperature=0.2, max_tokens=8000)
+    answer = Session().ask(asking, model="vllm:a", base_url=endpoint.url)
     assert answer.problems == []
     assert [seen.format for seen in endpoint.requests] == ["json_schema"] * 2
 
