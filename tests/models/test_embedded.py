@@ -6,6 +6,7 @@ import json
 import os
 import signal
 import threading
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from engine.errors import InputError, ModelError
 from engine.models.caller import Caller
 from engine.models.embedded.catalogue import FALLBACK, PREFERRED, TINY
 from engine.models.embedded.download import fetch, fetch_default
+from engine.models.embedded.server import LocalServer
 from engine.models.pool import ModelPool
 from engine.settings import load_settings
 from tests.support.asking import ROLES, Session, request
@@ -39,10 +41,10 @@ def test_the_converted_model_answers_caches_its_prefix_and_survives_a_crash():
         async with ModelPool(load_settings(model="embedded:smollm2-135m"), ROLES, print) as pool:
             caller = Caller(pool, session, max_cost=0)
             answer = await caller.ask(CAPITAL)
-            await caller.ask(request(**vars(CAPITAL) | {"prompt": "And of Italy?<|im_end|>"}))
+            await caller.ask(replace(CAPITAL, prompt="And of Italy?<|im_end|>"))
             [first_server] = children_of(os.getpid(), "child.py")
             os.kill(first_server, signal.SIGKILL)
-            await caller.ask(request(**vars(CAPITAL) | {"sample": 1}))
+            await caller.ask(replace(CAPITAL, sample=1))
             return answer, children_of(os.getpid(), "child.py")
 
     answer, [server] = asyncio.run(run())
@@ -51,6 +53,27 @@ def test_the_converted_model_answers_caches_its_prefix_and_survives_a_crash():
     assert [(call.cached_tokens > 10, call.cost_usd) for call in session.calls()] == [(0, 0), (1, 0), (0, 0)]
     assert "<|im_end|>" not in json.dumps(session.calls()[1].messages)
     assert not is_alive(server)
+
+
+def test_the_presets_for_llama_cpp_against_the_real_server(monkeypatch):
+    async def run():
+        server = LocalServer(fetch(TINY, print), window_tokens=512)
+        try:
+            url = await server.start()
+
+            def ask(asking, model):
+                return asyncio.to_thread(Session().ask, asking, model=model, base_url=url)
+
+            with pytest.raises(ModelError, match="Set LLAMA_API_KEY"):
+                await ask(CAPITAL, "llamacpp:local")
+            monkeypatch.setenv("MOOT_API_KEY", server.key)
+            with pytest.raises(ModelError, match="context_tokens"):
+                await ask(replace(CAPITAL, prompt="Which city? " * 300), "llamacpp:local")
+            return [await ask(CAPITAL, model) for model in ("llamacpp:local", "custom:local")]
+        finally:
+            await server.stop()
+
+    assert ["Paris" in answer.value["capital"] for answer in asyncio.run(run())] == [True, True]
 
 
 @pytest.mark.parametrize(
