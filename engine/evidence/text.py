@@ -7,7 +7,7 @@ from engine.evidence import limits
 from engine.evidence.limits import UnreadableError
 
 # What English and Chinese users' programs write. Among all code pages, a short file is a coin toss.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "big5", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "cp1252"]
 # Editors do not start a new line at these, but they do part words.
 _SEPARATORS = re.compile("[\x0b\x0c\x85\u2028\u2029]")
 _CONTROLS = re.compile(
@@ -37,13 +37,13 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    text = None if match is None else str(match)
-    if text is None or "\0\0" in text:
-        raise UnreadableError(name, "it is not text in a known encoding", "Save it as UTF-8 text")
-    return clean(text)
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+    try:
+        return clean(data.decode(encoding or ""))
+    except (LookupError, UnicodeError):
+        raise UnreadableError(name, "it is not text in a known encoding", "Save it as UTF-8 text") from None
 
 
 def clean(text: str) -> str:

@@ -4,7 +4,7 @@ import json
 import re
 
 from engine.evidence.limits import UnreadableError
-from engine.evidence.text import decode
+from engine.evidence.text import clean, decode
 from engine.records.evidence import Source
 
 _ESCAPES = re.compile(r"\\\\|(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")
@@ -33,4 +33,4 @@ def _validate(text: str, name: str) -> None:
 def _unescape(match: re.Match[str]) -> str:
     """Many programs write Chinese as escapes, which nobody could read or search."""
     letters: str = json.loads(f'"{match[0]}"')
-    return letters if letters != "\\" and letters.isprintable() else match[0]
+    return letters if letters != "\\" and clean(letters) == letters else match[0]

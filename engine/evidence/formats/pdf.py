@@ -7,7 +7,7 @@ from contextlib import closing
 from ctypes import c_double, create_string_buffer
 from threading import Lock
 
-import pypdfium2 as pdfium
+import pypdfium2 as pdfium  # type: ignore[import-untyped]
 from pypdfium2 import raw
 
 from engine.evidence.formats.extract import Extract, PartlyScanned

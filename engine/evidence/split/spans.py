@@ -10,10 +10,11 @@ PASSAGE_TOKENS = 130
 """The size aimed at. One sentence or row may take up to twice as much."""
 _CONTEXT_CHARACTERS = 400
 
+# The mark comes first so that the search is fast. "U.S.", "e.g.", "Dr." and list numbers end nothing.
 _SENTENCE_END = re.compile(
-    r"(?<!\b[A-Z])(?<!\b[a-z]\.[a-z])(?<!\b[DM]r)(?<!\b[Mv]s)(?<!\bNo)(?<!^\d)"
-    r"""[.!?]["'”’)\]*]*(?=\s+[^\sa-z])|[。！？][”’」）]*""",
-    re.MULTILINE,
+    r"[.!?。！？](?:(?<=[。！？])[”’」）]*"
+    r"|(?<![\n.][A-Z]\.)(?<!\b[a-z]\.[a-z]\.)(?<!\b[DM]r\.)(?<!\b[Mv]s\.)(?<!\bNo\.)(?<!\n\d\.)"
+    r"""["'”’)\]*]*(?=\s+[^\sa-z]))"""
 )
 _LESSER_BREAKS = [re.compile(pattern) for pattern in (r"\n", r"[;；]", r",\s|[，、]", r"\s", ",")]
 
@@ -35,7 +36,7 @@ def quotable(text: str, span: Span, limit: int = PASSAGE_TOKENS) -> Iterator[Spa
     """`span` without surrounding space, in pieces of about `limit` tokens that end where sentences do."""
     start, end, context = span
     while start < end:
-        stop = _next_cut(text, start, end, limit)
+        stop = end if (end - start) * 2 <= limit else _next_cut(text, start, end, limit)
         piece = text[start:stop]
         if size := len(piece.strip()):
             first = stop - len(piece.lstrip())

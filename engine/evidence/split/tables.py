@@ -10,9 +10,11 @@ from statistics import median_high
 from engine.evidence.split.spans import PASSAGE_TOKENS, Span, join_context, quotable
 
 _SAMPLE_ROWS = 50
+_LONGEST_LABEL = 40
 _DELIMITERS = "\t;,|"
 _NUMBER = re.compile(r"[-+$€£¥]?\d[\d.,/: -]*%?")
 _PIPE = re.compile(r"(?<!\\)\|")
+_DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"\w")
 
 
@@ -49,11 +51,12 @@ def _under_header(
 ) -> Iterator[Span]:
     if not rows:
         return
-    context = join_context(heading, text[rows[header].start : rows[header].end].strip())
+    header_rows = rows[header : header + (1 if sure else _header_height(sample[header:]))]
+    context = join_context(heading, *(text[row.start : row.end].strip() for row in header_rows))
     # What was taken for a header may be the first record of a table without one, and must stay citable.
+    labels = sample[header]
     may_be_data = not sure and (
-        _filled(sample[header]) < 2
-        or any(_NUMBER.fullmatch(cell.strip()) or len(cell) > 40 for cell in sample[header])
+        _filled(labels) < 2 or _figure_columns(labels) or max(map(len, labels)) > _LONGEST_LABEL
     )
     for index, row in enumerate(rows):
         if index != header or may_be_data or header == len(rows) - 1:
@@ -95,6 +98,19 @@ def _header_index(rows: Sequence[Sequence[str]]) -> int:
         if _filled(cells) + blank_corner >= usual:
             return index
     return 0
+
+
+def _header_height(rows: Sequence[Sequence[str]]) -> int:
+    """Two, if a second row of words or units stands over columns that otherwise hold only figures."""
+    if len(rows) < 4:
+        return 1
+    figures = set.intersection(*map(_figure_columns, rows[2:]))
+    labelled = {column for column, cell in enumerate(rows[1]) if cell.strip()}
+    return 2 if figures and figures <= labelled and not any(map(_DIGIT.search, rows[1])) else 1
+
+
+def _figure_columns(cells: Sequence[str]) -> set[int]:
+    return {column for column, cell in enumerate(cells) if _NUMBER.fullmatch(cell.strip())}
 
 
 def _filled(cells: Sequence[str]) -> int:
