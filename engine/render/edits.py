@@ -153,9 +153,10 @@ def _still_there(part_id: str, before: Reading, added: list[Loose]) -> bool:
     """Whether an element lost only its id or its form: its text reads as added, in its old place."""
     gist = sameness(max(strings_in(before.fields[part_id]), key=len, default=""))
     place = before.places[part_id]
-    return bool(gist) and any(
-        gist in sameness(loose.text) and (_is_under(loose, place) or re.search(rf"\b{part_id}\b", loose.text))
-        for loose in added
+    holders = [loose for loose in added if gist and gist in sameness(loose.text)]
+    in_broken_table = any(re.search(rf"(?:^|\|)\s*{part_id}\s*\|", loose.text) for loose in added)
+    return in_broken_table or any(
+        _is_under(loose, place) or part_id in loose.text.split() for loose in holders
     )
 
 

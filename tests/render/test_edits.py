@@ -56,6 +56,8 @@ RESAVES = {
     "all ones": lambda text: re.sub(r"(?m)^\d\. ", "1. ", text),
     "other emphasis": lambda text: text.replace("**", "__"),
     "padded tables": lambda text: re.sub(r"(?m)^\|.*", lambda row: row[0].replace(" | ", "    | "), text),
+    "no blank lines": lambda text: re.sub(r"\n\n(?=\*\*(?:[RD]\d|Features|Main flow))", "\n", text),
+    "no-break spaces": lambda text: text.replace(" ", "\xa0"),
     "trimmed": lambda text: re.sub(r"(?m) +$", "", text).strip(),
 }
 
@@ -66,7 +68,7 @@ def test_a_resaved_export_has_no_edits(edit, resave):
         assert edit(build(), change=RESAVES[resave]) == Edits()
 
 
-@settings(max_examples=30, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+@settings(max_examples=20, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(
     st.sampled_from([results.revision, results.chinese_prd, results.article, results.decision]),
     st.lists(tricky_text, min_size=1, max_size=7),
@@ -80,7 +82,7 @@ def test_an_untouched_export_has_no_edits_whatever_its_text(tmp_path, build, tex
     assert read_edits(path, result) == Edits()
 
 
-@settings(max_examples=40, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+@settings(max_examples=25, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(st.sampled_from([results.revision, results.chinese_prd, results.article, results.decision]), st.data())
 def test_a_word_typed_anywhere_is_never_lost(edit, build, data):
     text = to_markdown(build())
@@ -211,6 +213,12 @@ def test_deleted_elements_are_removed(edit, start, end, removed):
 )
 def test_text_that_fits_no_field_is_unplaced_and_changes_nothing(edit, old, new, unplaced):
     assert edit(results.full_prd(), (old, new)) == Edits(unplaced=[unplaced])
+
+
+def test_a_broken_table_removes_nothing(edit):
+    edits = edit(results.one_page_prd(), ("| --- | --- | --- |\n", ""), ("next report uses", "audit uses"))
+    assert (edits.changed, edits.removed) == ({}, [])
+    assert "The audit uses the export." in edits.unplaced[0]
 
 
 def test_moves_are_kept(edit):

@@ -201,6 +201,8 @@ def test_hostile_text_adds_no_markup(build):
 def test_hostile_text_stays_inside_its_diagram_label():
     diagram = to_markdown(results.hostile(results.full_prd())).split("```mermaid\n")[1].split("```")[0]
     assert len(diagram.splitlines()) == 13
+    steering = results.with_text(results.full_prd(), lambda _: "direction TB")
+    assert '"M1 direction#32;TB"' in to_markdown(steering)
     assert not re.search(r"script|img|[<;]", re.sub(r'"[^"<>`]*"', "", diagram))
 
 

@@ -4,7 +4,9 @@ import subprocess
 
 import docx
 import pytest
+from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import OxmlElement
+from docx.oxml.ns import qn
 
 from engine.render.edits import Edits, read_edits
 from engine.render.word import to_docx
@@ -72,6 +74,21 @@ def test_comments_and_struck_text_are_not_lost(edit):
         changed={"D2": {"analytics_events": ["loan_reserved", "~~loan_returned~~"]}},
         unplaced=["Q1 Who pays for the text messages?: The council does."],
     )
+
+
+def test_a_link_keeps_its_address(edit):
+    def change(document):
+        link = OxmlElement("w:hyperlink")
+        link.set(
+            qn("r:id"),
+            document.part.relate_to("https://example.org/a", RELATIONSHIP_TYPE.HYPERLINK, is_external=True),
+        )
+        line = paragraph(document, "N1 ")
+        link.append(line.add_run(" Why")._r)
+        line._p.append(link)
+
+    statement = "Taking payments or deposits. Why (https://example.org/a)"
+    assert edit(results.full_prd(), change) == Edits({"N1": {"statement": statement}})
 
 
 def test_an_edited_body_keeps_its_code_lists_and_tables(edit):

@@ -7,8 +7,9 @@ from engine.render.labels import Labels
 from engine.render.outline import Block, Diagram, Table, line, prose
 from engine.render.phrases import shorten
 
-# Mermaid reads quotes, HTML, Markdown, directives, icons and formulas even inside a quoted label.
-_MERMAID_MARKUP = re.compile(r"""["#$%&*<>\[\\\]_`{|}~]|:(?=\S)""")
+# Mermaid reads quotes, HTML, Markdown, directives, icons, formulas and `direction LR` even
+# inside a quoted label.
+_MERMAID_MARKUP = re.compile(r"""["#$%&*<>\[\\\]_`{|}~]|:(?=\S)|(?<=direction) """)
 
 
 def architecture(prd: PRD, t: Labels) -> list[Block]:

@@ -34,7 +34,10 @@ def open_export(path: Path, parent: Result) -> Export:
     if path.suffix.lower() == ".docx":
         export = _open_word(path, parent)
     else:
-        export = Export(read_markdown(to_markdown(parent)), read_markdown(read_text(path)))
+        # Text pasted from a web page has no-break spaces, after which `#` and `-` would not count.
+        texts = (text.replace("\xa0", " ") for text in (to_markdown(parent), read_text(path)))
+        untouched, edited = map(read_markdown, texts)
+        export = Export(untouched, edited)
     _check_run(export, path, parent.run_id)
     _check_fences(export, path)
     return export

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any, get_args
 
 from rapidfuzz import fuzz
@@ -30,7 +32,22 @@ _PRIORITY = re.compile(r"[(（\[]?(P\d)\b[)）\]]?[:：]?\s*", re.IGNORECASE)
 
 def read_prd(blocks: list[Block], page: Page, prd: PRD, ordinary: set[str] | None) -> Reading:
     """`ordinary` holds the lines of the untouched export, or is None when that is what is being read."""
-    return _Reader(page, prd).read(blocks, ordinary)
+    return _Reader(page, prd).read(list(_parted(blocks, page)), ordinary)
+
+
+def _parted(blocks: list[Block], page: Page) -> Iterator[Block]:
+    """Without its blank line, a paragraph joins the one above. Its bold id or label parts them again."""
+    firsts = [span for block in blocks if isinstance(block, Paragraph | Item) for span in block.line[:1]]
+    starts = page.parts.keys() - {span.text for span in firsts if span.bold}
+    starts |= {page.t(key) for key in (*_MODULE_LINES, *DETAIL_LISTS)}
+    for block in blocks:
+        if not isinstance(block, Paragraph | Item):
+            yield block
+            continue
+        cuts = [index for index, span in enumerate(block.line) if index and span.bold and span.text in starts]
+        ends = [*cuts, len(block.line)]
+        yield replace(block, line=block.line[: ends[0]])
+        yield from (Paragraph(block.line[start:end]) for start, end in pairwise(ends))
 
 
 class _Reader:

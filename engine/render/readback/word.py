@@ -29,7 +29,13 @@ from engine.render.word_styles import INDENT
 
 Xml = Any  # lxml's elements carry no types.
 
-_CHARACTERS = {qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:tab"): "\t", qn("w:noBreakHyphen"): "-"}
+_CHARACTERS = {
+    qn("w:br"): "\n",
+    qn("w:cr"): "\n",
+    qn("w:tab"): "\t",
+    qn("w:noBreakHyphen"): "-",
+    qn("w:drawing"): "[image]",
+}
 _NOTES = (RELATIONSHIP_TYPE.COMMENTS, RELATIONSHIP_TYPE.FOOTNOTES, RELATIONSHIP_TYPE.ENDNOTES)
 
 
@@ -41,6 +47,7 @@ class WordFile:
         self._parts = {
             rel.reltype: rel.target_part for rel in document.part.rels.values() if not rel.is_external
         }
+        self._links = {key: rel.target_ref for key, rel in document.part.rels.items() if rel.is_external}
         numbering = self._parts.get(RELATIONSHIP_TYPE.NUMBERING)
         self._numbering: Xml = parse_xml(numbering.blob) if numbering else None
         self._counts: Counter[tuple[int, str]] = Counter()
@@ -139,6 +146,9 @@ class WordFile:
             )
             # Struck text is not deleted, but whoever reads the edit should see that it was struck.
             text = f"~~{text}~~" if text.strip() and _is_on(run, "strike") else text
+            address = self._links.get(run.getparent().get(qn("r:id")), "")
+            if address and run.getnext() is None and text not in address:
+                text += f" ({address})"
             code = self._style_name(_value(run, "rPr", "rStyle")) == "inline code"
             spans.append(Span(strip_controls(text), _is_on(run, "b"), _is_on(run, "i"), code))
         return merged(spans)
