@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Literal
@@ -89,22 +90,18 @@ def _inherited_rules(root: Path) -> _Rules:
     """The rules from further up the repository, except those that ignore the very folder that was named."""
     folders = [root, *root.parents]
     top = next((n for n, folder in enumerate(folders) if os.access(folder / ".git", os.F_OK)), 0)
-    rules = [rule for folder in reversed(folders[1 : top + 1]) for rule in _rules_in(folder)]
-    return [rule for rule in rules if not _is_ignored(root, True, [rule])]
+    return [rule for folder in reversed(folders[1 : top + 1]) for rule in _rules_in(folder, root)]
 
 
-def _rules_in(folder: Path) -> _Rules:
+def _rules_in(folder: Path, named: Path | None = None) -> _Rules:
     try:
         lines = read_text(folder / ".gitignore").split("\n")
     except UnreadableError:
         return []
-    return [(folder, GitIgnoreSpec.from_lines(filter(_is_pattern, lines)))]
-
-
-def _is_pattern(line: str) -> bool:
-    """Git passes over a malformed line and obeys the rest."""
-    try:
-        GitIgnoreSpec.from_lines([line])
-    except ValueError:
-        return False
-    return True
+    usable = []
+    for line in lines:
+        with suppress(ValueError):  # Git passes over a malformed line and obeys the rest.
+            spec = GitIgnoreSpec.from_lines([line])
+            if named is None or not _is_ignored(named, True, [(folder, spec)]):
+                usable.append(line)
+    return [(folder, GitIgnoreSpec.from_lines(usable))]

@@ -56,11 +56,12 @@ class Ranking:
         hop = self._score(self._rare_terms(seeds, asked), ignoring=seeds) | {n: scores[n] for n in seeds}
         for number, score in hop.items():
             scores[number] = scores.get(number, 0) + _HOP_SHARE * score
-        # Each query's own best hits are kept in play, however little the other queries care for them.
-        for terms in by_query:
-            for rank, number in enumerate(self._index.search(terms, _HITS), 1):
+        # Each query gets its best hit, and keeps the next in play, whatever the other queries find.
+        hits = [list(self._index.search(terms, _HITS)) for terms in by_query]
+        for numbers in hits:
+            for rank, number in enumerate(numbers, 1):
                 scores[number] = max(scores.get(number, 0), _QUERY_FLOOR / math.sqrt(rank))
-        yield from self._ordered(scores)
+        yield from dict.fromkeys([*(numbers[0] for numbers in hits if numbers), *self._ordered(scores)])
         yield from (number for number in range(self._index.size) if number not in scores)
 
     def _score(self, terms: Iterable[str], ignoring: Collection[int] = ()) -> _Scores:

@@ -79,9 +79,8 @@ def main():
                 write(path, share * megabytes * 2**20)
                 runs.append(pool.submit(measure, path).result())
             passages, first, later, peak = runs[1]
-            print(
-                f"{name:<14}{passages:>8}{first:>15.1f} s{later:>11.2f} s{peak:>9.0f}{first / runs[0][1]:>8.1f}x"
-            )
+            growth = first / runs[0][1]
+            print(f"{name:<14}{passages:>8}{first:>15.1f} s{later:>11.2f} s{peak:>9.0f}{growth:>8.1f}x")
 
 
 if __name__ == "__main__":

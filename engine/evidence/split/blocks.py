@@ -27,6 +27,7 @@ _LABEL = re.compile(
 )
 _MAIL_HEADER = re.compile(r"(?:To|Cc|Date|Sent|Subject|收件人|抄送|主题|发送时间)[:：]")
 _MID_SENTENCE = re.compile(r"(?:[,，、]|\b(?:a|an|and|at|by|for|from|in|is|of|on|or|the|to|until|with))\s*$")
+_FULL_LINE_BYTES = 60
 _ONE_PARAGRAPH_A_LINE = frozenset({"docx", "pdf", "xlsx", "html"})
 
 
@@ -152,5 +153,4 @@ class _Scanner:
         above = self._lines[at - 1].rstrip()
         if _MID_SENTENCE.search(above[-12:]):
             return True
-        unfinished = above[-1:].isalnum() and len(above) > 55
-        return unfinished and self._lines[at].lstrip()[0].islower() and not _LABEL.match(above)
+        return above[-1].isalnum() and len(above.encode()) > _FULL_LINE_BYTES and not _LABEL.match(above)

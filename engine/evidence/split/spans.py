@@ -16,7 +16,7 @@ _SENTENCE_END = re.compile(
     r"|(?<![\n.][A-Z]\.)(?<!\b[a-z]\.[a-z]\.)(?<!\b[DM]r\.)(?<!\b[Mv]s\.)(?<!\bNo\.)(?<!\n\d\.)"
     r"""["'”’)\]*]*(?=\s+[^\sa-z]))"""
 )
-_LESSER_BREAKS = [re.compile(pattern) for pattern in (r"\n", r"[;；]", r",\s|[，、]", r"\s", ",")]
+_LESSER_BREAKS = [re.compile(pattern) for pattern in (r"\n|</tr>|</li>", r"[;；]", r",\s|[，、]", r"\s", ",")]
 
 
 class Span(NamedTuple):
