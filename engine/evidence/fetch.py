@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import httpx2
 
-from engine.evidence.limits import UnreadableError, check_size
+from engine.evidence.limits import check_size
 from engine.evidence.reading import format_of, to_source
 from engine.evidence.text import printable
+from engine.evidence.unreadable import Cause, UnreadableError
 from engine.records.evidence import Source
 
 DEADLINE_SECONDS = 60.0
@@ -30,7 +31,6 @@ _MEDIA_TYPES = {
 }
 _HEADERS = {"User-Agent": "Moot", "Accept-Encoding": "gzip"}
 _LOGIN = re.compile(r"(?<=://)[^/?#]*@")
-_SAVE_IT = "Check the address, or save the page and give the file"
 
 Guard = Callable[[str, str], list[str]]
 """From a host and the page's name to the addresses that may be contacted. It raises to refuse."""
@@ -47,9 +47,7 @@ def fetch_source(url: str, guard: Guard | None = None) -> Source:
     data, media_type, path = download(url, guard)
     suffix = PurePosixPath(path).suffix.lower()
     if media_type.startswith(("image/", "audio/", "video/")):
-        raise UnreadableError(
-            name, f"it is {printable(media_type)}, not a document", "Give its content as text"
-        )
+        raise UnreadableError(name, Cause.MEDIA, printable(media_type))
     file_format = _MEDIA_TYPES.get(media_type) or format_of(suffix, name)
     return to_source(data, name, file_format)
 
@@ -67,7 +65,7 @@ def download(url: str, guard: Guard | None = None) -> Download:
         target = httpx2.URL(url)
         for _ in range(_MAX_REDIRECTS + 1):
             if target.scheme not in ("http", "https") or not target.host:
-                raise UnreadableError(name, "it does not lead to an http or https address", _SAVE_IT)
+                raise UnreadableError(name, Cause.BAD_URL)
             # A client for each hop, so that no connection opened for one host is reused for another.
             with (
                 httpx2.Client(timeout=_SILENCE_SECONDS, trust_env=guard is None, headers=_HEADERS) as client,
@@ -77,14 +75,12 @@ def download(url: str, guard: Guard | None = None) -> Download:
                     return _read(response, name, deadline)
                 target = target.join(response.headers["location"])
     except httpx2.TimeoutException:
-        raise UnreadableError(name, "the server took too long", _SAVE_IT) from None
+        raise UnreadableError(name, Cause.TIMEOUT) from None
     except (httpx2.InvalidURL, ValueError):
-        raise UnreadableError(name, "it is not a valid URL", _SAVE_IT) from None
+        raise UnreadableError(name, Cause.BAD_URL) from None
     except (httpx2.HTTPError, OSError) as error:
-        raise UnreadableError(
-            name, f"the connection failed ({printable(str(error)).rstrip('.')})", _SAVE_IT
-        ) from None
-    raise UnreadableError(name, "it redirects too many times", _SAVE_IT)
+        raise UnreadableError(name, Cause.CONNECTION, printable(str(error))) from None
+    raise UnreadableError(name, Cause.REDIRECTS)
 
 
 def _open(client: httpx2.Client, url: httpx2.URL, guard: Guard | None, name: str) -> httpx2.Response:
@@ -111,7 +107,7 @@ def _open(client: httpx2.Client, url: httpx2.URL, guard: Guard | None, name: str
 
 def _read(response: httpx2.Response, name: str, deadline: float) -> Download:
     if not response.is_success:
-        raise UnreadableError(name, f"the server answered HTTP {response.status_code}", _SAVE_IT)
+        raise UnreadableError(name, Cause.HTTP_STATUS, response.status_code)
     check_size(int(response.headers.get("content-length", 0)), name)
     data = bytearray()
     for chunk in response.iter_bytes():

@@ -9,8 +9,8 @@ from typing import Literal
 
 from pathspec import GitIgnoreSpec
 
-from engine.evidence.limits import UnreadableError
 from engine.evidence.text import read_text
+from engine.evidence.unreadable import UnreadableError
 
 Skip = Literal["hidden", "ignored", "credential", "run", "link", "unreadable"]
 _Rules = Sequence[tuple[Path, GitIgnoreSpec]]

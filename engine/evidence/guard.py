@@ -4,7 +4,7 @@ import socket
 from collections.abc import Sequence
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
-from engine.evidence.limits import UnreadableError
+from engine.evidence.unreadable import Cause, UnreadableError
 
 _GLOBAL_UNICAST = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
@@ -25,7 +25,7 @@ def approved_addresses(host: str, name: str, *, allowed_hosts: Sequence[str]) ->
     answers = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
     addresses = list(dict.fromkeys(str(answer[4][0]) for answer in answers))
     if _plain(host) not in map(_plain, allowed_hosts) and not all(map(is_public, addresses)):
-        raise UnreadableError(name, f"{host} is a private address", "To allow it, add it to allowed_hosts")
+        raise UnreadableError(name, Cause.PRIVATE, host)
     return addresses
 
 

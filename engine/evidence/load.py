@@ -9,9 +9,9 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.evidence import limits
 from engine.evidence.formats.extract import PartlyScanned
-from engine.evidence.limits import UnreadableError
 from engine.evidence.reading import format_of, to_source
 from engine.evidence.text import printable, read_bytes
+from engine.evidence.unreadable import UnreadableError
 from engine.language import say
 from engine.records.evidence import BRIEF_SOURCE, Source
 
@@ -41,7 +41,7 @@ def load_sources(paths: Sequence[str], *, home: Path, base: Path | None = None, 
     """
     loader = _Loader(home, lang)
     for given in paths:
-        name = _locate(given, base)
+        name = locate(given, base)
         if not _URL.match(name) and os.path.isdir(name):  # noqa: PTH112 (Path.is_dir can raise)
             loader.add_folder(Path(name))
         elif not loader.has(name):
@@ -55,7 +55,7 @@ def load_document(path: str) -> Source:
         from engine.evidence.fetch import fetch_source
 
         return fetch_source(path)
-    path = _locate(path, None)
+    path = locate(path, None)
     name = printable(f"./{path}" if path == BRIEF_SOURCE else path)
     data = read_bytes(Path(path))
     return to_source(data, name, format_of(Path(path).suffix, name))
@@ -80,7 +80,7 @@ def _brief_list(names: Sequence[str], lang: str) -> str:
     return listed if more <= 0 else say(lang, f"{listed} and {more} more", f"{listed} 及另外 {more} 个")
 
 
-def _locate(given: str, base: Path | None) -> str:
+def locate(given: str, base: Path | None) -> str:
     """The path that works from the working directory."""
     if not given.strip():
         raise InputError("A source's path is empty. Name a file, a folder or a URL.")
@@ -153,7 +153,7 @@ class _Loader:
         try:
             source = load_document(path)
         except UnreadableError as error:
-            return error.cause
+            return error.cause(self._lang)
         if _PRIVATE_KEY.search(source.text):
             return say(self._lang, *_SKIPS["credential"])
         self.keep(path, source)

@@ -2,8 +2,8 @@
 
 from importlib import import_module
 
-from engine.evidence.limits import UnreadableError
 from engine.evidence.text import decode
+from engine.evidence.unreadable import Cause, UnreadableError
 from engine.records.evidence import Source
 
 _SUFFIXES = {
@@ -18,21 +18,21 @@ _SUFFIXES = {
 }
 _FORMATS = {suffix: name for name, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _READERS = {"docx": "word", "pdf": "pdf", "xlsx": "workbook", "html": "webpage", "json": "json_text"}
-_CONVERSIONS = {
-    "Save it as .docx": ".doc .odt .rtf .pages .wps",
-    "Save it as .xlsx or .csv": ".xls .xlsb .ods .numbers .et",
-    "Export it as PDF": ".ppt .pptx .odp",
-    "Unpack it and give the folder": ".zip .gz .tgz .tar .7z .rar",
-    "Give its content as text": ".png .jpg .jpeg .gif .webp .heic .bmp .tif .tiff .svg .ico .mp3 .mp4 .mov",
+_OTHER_SUFFIXES = {
+    Cause.OTHER_DOCUMENT: ".doc .odt .rtf .pages .wps",
+    Cause.OTHER_SHEET: ".xls .xlsb .ods .numbers .et",
+    Cause.SLIDES: ".ppt .pptx .odp",
+    Cause.ARCHIVE: ".zip .gz .tgz .tar .7z .rar",
+    Cause.MEDIA: ".png .jpg .jpeg .gif .webp .heic .bmp .tif .tiff .svg .ico .mp3 .mp4 .mov",
 }
-_REMEDIES = {suffix: remedy for remedy, suffixes in _CONVERSIONS.items() for suffix in suffixes.split()}
+_UNSUPPORTED = {suffix: cause for cause, suffixes in _OTHER_SUFFIXES.items() for suffix in suffixes.split()}
 
 
 def format_of(suffix: str, name: str) -> str:
     """The format that a file name's suffix stands for. Unknown ones are tried as text."""
     suffix = suffix.lower()
-    if suffix in _REMEDIES:
-        raise UnreadableError(name, f"{suffix} files are not supported", _REMEDIES[suffix])
+    if suffix in _UNSUPPORTED:
+        raise UnreadableError(name, _UNSUPPORTED[suffix], suffix)
     return _FORMATS.get(suffix, "text")
 
 
@@ -45,5 +45,5 @@ def to_source(data: bytes, name: str, file_format: str) -> Source:
     else:
         source = Source(name=name, format=file_format, text=decode(data, name))
     if not source.text.strip():
-        raise UnreadableError(name, "it is empty", "Give a source that holds text")
+        raise UnreadableError(name, Cause.EMPTY)
     return source

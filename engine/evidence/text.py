@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from engine.evidence import limits
-from engine.evidence.limits import UnreadableError
+from engine.evidence.unreadable import Cause, UnreadableError
 
 # What English and Chinese users' programs write. Among all code pages, a short file is a coin toss.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "cp1252"]
@@ -27,12 +27,12 @@ def read_bytes(path: Path) -> bytes:
         with path.open("rb") as file:
             data = file.read(limits.MAX_FILE_BYTES + 1)
     except FileNotFoundError:
-        raise UnreadableError(name, "there is no such file or folder", "Check the path") from None
+        raise UnreadableError(name, Cause.MISSING) from None
     except IsADirectoryError:
-        raise UnreadableError(name, "it is a folder", "Name a file in it") from None
+        raise UnreadableError(name, Cause.FOLDER) from None
     except (OSError, ValueError) as error:
-        cause = str(getattr(error, "strerror", None) or error).lower()
-        raise UnreadableError(name, cause, "Check the path and its permissions") from None
+        reason = str(getattr(error, "strerror", None) or error).lower()
+        raise UnreadableError(name, Cause.NO_ACCESS, reason) from None
     limits.check_size(len(data), name)
     return data
 
@@ -46,7 +46,7 @@ def decode(data: bytes, name: str) -> str:
     try:
         return clean(data.decode(encoding or ""))
     except (LookupError, UnicodeError):
-        raise UnreadableError(name, "it is not text in a known encoding", "Save it as UTF-8 text") from None
+        raise UnreadableError(name, Cause.NOT_TEXT) from None
 
 
 def clean(text: str) -> str:

@@ -9,14 +9,13 @@ from urllib.parse import urlencode
 
 from engine.evidence.fetch import download, fetch_source, public_name
 from engine.evidence.guard import approved_addresses
-from engine.evidence.limits import UnreadableError
 from engine.evidence.load import Loaded, reading_warnings
+from engine.evidence.unreadable import Cause, UnreadableError
 from engine.language import say
 from engine.records.evidence import Source
 
 _RESULTS_PER_QUERY = 3
 _MAX_PAGES = 10
-_ENABLE_JSON = "Check searxng_url, and that `json` is among search.formats in the instance's settings.yml"
 
 
 def search_web(
@@ -43,19 +42,29 @@ def search_web(
         by_rank = zip_longest(*(urls for urls in results if isinstance(urls, list)))
         urls = list(dict.fromkeys(url for rank in by_rank for url in rank if url))[:_MAX_PAGES]
         pages = list(pool.map(fetch, urls))
-    failures = dict.fromkeys(str(error) for error in results if isinstance(error, UnreadableError))
-    loaded.warnings += [say(lang, f"A web search failed. {why}", f"网页搜索失败。{why}") for why in failures]
+    failures = dict.fromkeys(error.cause(lang) for error in results if isinstance(error, UnreadableError))
+    loaded.warnings += [_search_failed(public_name(searxng_url), cause, lang) for cause in failures]
     if not urls and not failures:
         loaded.warnings.append(say(lang, "The web search found no pages.", "网页搜索没有找到任何页面。"))
-    for page in pages:
+    for url, page in zip(urls, pages, strict=True):
         if isinstance(page, Source):
             loaded.sources.append(page)
             loaded.warnings += reading_warnings(page, lang)
         else:
+            skipped = f"{public_name(url)} ({page.cause(lang)})"
             loaded.warnings.append(
-                say(lang, f"Skipped a search result. {page}", f"已跳过一条搜索结果。{page}")
+                say(lang, f"Skipped the search result {skipped}.", f"已跳过搜索结果 {skipped}。")
             )
     return loaded
+
+
+def _search_failed(instance: str, cause: str, lang: str) -> str:
+    return say(
+        lang,
+        f"A web search at {instance} failed: {cause}. Check searxng_url, and that the instance's "
+        "search.formats includes json.",
+        f"在 {instance} 的网页搜索失败：{cause}。请检查 searxng_url，以及该实例的 search.formats 是否包含 json。",
+    )
 
 
 def _search(searxng_url: str, query: str) -> list[str]:
@@ -65,8 +74,6 @@ def _search(searxng_url: str, query: str) -> list[str]:
     try:
         reply = json.loads(download(f"{endpoint}?{urlencode({'q': query, 'format': 'json'})}").data)
         urls = [result.get("url") for result in reply["results"]]
-    except UnreadableError as error:
-        raise UnreadableError(name, error.cause, _ENABLE_JSON) from None
     except (ValueError, KeyError, TypeError, AttributeError):
-        raise UnreadableError(name, "it did not answer with SearXNG's JSON", _ENABLE_JSON) from None
+        raise UnreadableError(name, Cause.NOT_SEARXNG) from None
     return [url.partition("#")[0] for url in urls if isinstance(url, str)][:_RESULTS_PER_QUERY]

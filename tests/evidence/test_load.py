@@ -78,6 +78,11 @@ def test_a_long_list_of_skips_is_brief_and_in_the_output_language():
     assert warning.endswith(".07 及另外 22 个 (隐藏文件)。")
 
 
+def test_a_file_s_own_cause_is_in_the_output_language_too():
+    write("notes/a.md", "notes/b.png")
+    assert load("notes", lang="zh").warnings == ["已跳过 notes 中的：b.png (不支持 .png 文件)。"]
+
+
 def test_control_characters_in_a_name_are_dropped():
     write("notes/a\x1b[2J\nb.md")
     assert names("notes") == ["notes/a b.md"]

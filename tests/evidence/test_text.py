@@ -15,6 +15,7 @@ CHINESE = "会议纪要\n上线日期是3月15日，预算不超过20万元。\n
         *((ENGLISH, name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
         *((CHINESE, name) for name in ("utf-8", "utf-8-sig", "utf-16", "gb18030")),
         ("plan,owner\nBasic,Zoë Müßig-Façon\n", "utf-8"),
+        ("The hall costs €6,000 for the evening.\n", "utf-8"),
         ("Some text, café. 接口\n", "utf-8"),
     ],
 )

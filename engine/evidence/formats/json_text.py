@@ -3,8 +3,8 @@
 import json
 import re
 
-from engine.evidence.limits import UnreadableError
 from engine.evidence.text import clean, decode
+from engine.evidence.unreadable import Cause, UnreadableError
 from engine.records.evidence import Source
 
 _ESCAPES = re.compile(r"\\\\|(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")
@@ -19,15 +19,14 @@ def read(data: bytes, name: str) -> Source:
 
 def _validate(text: str, name: str) -> None:
     decoder = json.JSONDecoder(object_pairs_hook=len, parse_int=len, strict=False)
-    remedy = "Mend it, or rename it to .txt to read it as text"
     at = 0
     try:
         while value := _VALUE_START.search(text, at):
             _, at = decoder.raw_decode(text, value.start())
     except json.JSONDecodeError as error:
-        raise UnreadableError(name, f"it is not valid JSON at line {error.lineno}", remedy) from None
+        raise UnreadableError(name, Cause.BAD_JSON, error.lineno) from None
     except RecursionError:
-        raise UnreadableError(name, "its JSON is nested too deeply", remedy) from None
+        raise UnreadableError(name, Cause.TOO_DEEP) from None
 
 
 def _unescape(match: re.Match[str]) -> str:

@@ -7,7 +7,8 @@ from io import BytesIO
 from zipfile import ZipFile
 
 from engine.errors import MootError
-from engine.evidence.limits import UnreadableError, check_size
+from engine.evidence.limits import check_size
+from engine.evidence.unreadable import Cause, UnreadableError
 
 # Office wraps an encrypted file in the container of its old binary formats.
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
@@ -19,10 +20,8 @@ def office_file(data: bytes, name: str, suffix: str) -> Iterator[None]:
     """Refuse a file that unpacks too far, and name the cause if reading it fails."""
     if data.startswith(_COMPOUND_FILE):
         if _ENCRYPTED in data:
-            raise UnreadableError(name, "it is encrypted", "Save a copy without the password")
-        raise UnreadableError(
-            name, "it is encrypted or in Office's old format", f"Save a plain {suffix} copy"
-        )
+            raise UnreadableError(name, Cause.ENCRYPTED)
+        raise UnreadableError(name, Cause.OLD_OFFICE, suffix)
     try:
         with ZipFile(BytesIO(data)) as archive:
             check_size(sum(member.file_size for member in archive.infolist()), name, unpacked=True)
@@ -31,5 +30,4 @@ def office_file(data: bytes, name: str, suffix: str) -> Iterator[None]:
     except MootError:
         raise
     except Exception as error:  # Damage surfaces as any error of zipfile, zlib, the XML parser or the reader.
-        remedy = f"Open it and save it again as {suffix}"
-        raise UnreadableError(name, f"it is damaged or not a {suffix} file", remedy) from error
+        raise UnreadableError(name, Cause.DAMAGED, suffix) from error

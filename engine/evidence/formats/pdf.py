@@ -12,7 +12,8 @@ from pypdfium2 import raw
 
 from engine.evidence.formats.extract import Extract, PartlyScanned
 from engine.evidence.formats.pdf_layout import Line, paragraphs
-from engine.evidence.limits import UnreadableError, check_size
+from engine.evidence.limits import check_size
+from engine.evidence.unreadable import Cause, UnreadableError
 from engine.records.evidence import Source
 
 _LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
@@ -27,8 +28,8 @@ def read(data: bytes, name: str) -> Source:
             lines, scanned = _read_pages(document, name)
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise UnreadableError(name, "it is encrypted", "Save a copy without the password") from None
-        raise UnreadableError(name, "it is damaged or not a PDF", "Export or download it again") from None
+            raise UnreadableError(name, Cause.ENCRYPTED) from None
+        raise UnreadableError(name, Cause.DAMAGED, ".pdf") from None
     extract = Extract(name, "pdf")
     for text, first, last, level in paragraphs(lines):
         place = f"page {first}" if first == last else f"pages {first}-{last}"
@@ -38,7 +39,7 @@ def read(data: bytes, name: str) -> Source:
             extract.paragraph(text, place)
     source = extract.source()
     if not source.places:
-        raise UnreadableError(name, "it has no text layer, as in a scanned PDF", "Run OCR on it first")
+        raise UnreadableError(name, Cause.SCANNED)
     return PartlyScanned(**dict(source), scanned_pages=scanned) if scanned else source
 
 

@@ -4,8 +4,8 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from engine.evidence.formats.extract import Extract
-from engine.evidence.limits import UnreadableError
 from engine.evidence.text import decode
+from engine.evidence.unreadable import Cause, UnreadableError
 from engine.records.evidence import Source
 
 _UNSEEN = {"head", "script", "style", "template", "noscript", "svg", "nav", "select", "button", "iframe"}
@@ -49,7 +49,7 @@ def read(data: bytes, name: str) -> Source:
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     root = etree.fromstring(decode(data, name).encode() + b" ", parser)
     if any(error.level_name == "FATAL" for error in parser.error_log):
-        raise UnreadableError(name, "its HTML is damaged or nested too deeply", "Print it to PDF")
+        raise UnreadableError(name, Cause.DAMAGED, ".html")
     page = _Page(Extract(name, "html"))
     if root is not None:
         if root.find(".//h1") is None:
@@ -59,7 +59,7 @@ def read(data: bytes, name: str) -> Source:
         page.read(root)
     source = page.extract.source()
     if len(source.text.split("\n")) - 1 <= len(source.headings) and b"<script" in data:
-        raise UnreadableError(name, "it shows no text without JavaScript", "Print it to PDF from a browser")
+        raise UnreadableError(name, Cause.NEEDS_SCRIPTS)
     return source
 
 
