@@ -48,5 +48,9 @@ class Inputs(Record):
     """The resolved settings, without keys."""
     opening: list[Turn] = []
     """What a child run inherits, and what a person changed, before any model speaks."""
+    needs_model: bool = True
+    """False when the opening turns are the whole run: a review by rules, or a person's ruling."""
+    models: dict[str, str] = {}
+    """For a run that needs no model, those that produced what it inherits."""
     warnings: list[str] = []
     """What was skipped while the inputs were read."""

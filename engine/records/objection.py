@@ -26,7 +26,7 @@ class Move(Record):
     facts: list[str] = []
     patches: list[Patch] = []
     outcome: Outcome | None = None
-    """Set when this move ends the objection."""
+    """Set when this move ends the objection, or opens it again."""
     severity: Severity | None = None
     """Set when this move changes the severity."""
     suggestion: str | None = None
@@ -50,6 +50,10 @@ class Objection(Record):
     """`reviewer`, `arbiter`, `code` or `person`; null while open."""
     raised_by: str = "reviewer"
     """`reviewer`, `code` (a rule, which no model may overrule) or `person`."""
+    related: list[str] = []
+    """Other elements with the same root cause, or the other side of a contradiction."""
+    allows_cut: bool = False
+    """Whether the fix is to remove something. Only then may a patch shrink or drop the target."""
     source: str | None = None
     """In a review, the file."""
     line: int | None = None

@@ -56,6 +56,8 @@ class Module(Part):
     features: list[Feature] = []
     depends_on: list[str] = []
     """Module ids. They never form a cycle."""
+    covers: list[str] = []
+    """The must-haves that its requirements have to meet, as typed."""
     detail: ModuleDetail | None = None
 
 

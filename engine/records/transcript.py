@@ -19,12 +19,15 @@ class Element(Record):
     content: dict[str, Any]
     """The fields of its part in the result, such as `statement` and `measure` for a goal."""
     parent: str | None = None
+    follows: str | None = None
+    """The element after which it enters the draft; None for the end."""
     facts: list[str] = []
     certainty: Level | None = None
     flagged: str | None = None
 
     def text(self) -> str:
-        return "\n".join(strings_in(self.content))
+        cited = cited_in(self.content)
+        return "\n".join(text for text in strings_in(self.content) if text not in cited)
 
 
 def strings_in(value: object) -> list[str]:
@@ -34,6 +37,17 @@ def strings_in(value: object) -> list[str]:
     if isinstance(value, list):
         return [text for item in value for text in strings_in(item)]
     return [value] if isinstance(value, str) else []
+
+
+def cited_in(value: object) -> list[str]:
+    """The ids under every `facts` key inside a JSON value, each once."""
+    found: list[str] = []
+    if isinstance(value, dict):
+        found += strings_in(value.get("facts"))
+        value = list(value.values())
+    if isinstance(value, list):
+        found += [fact_id for item in value for fact_id in cited_in(item)]
+    return list(dict.fromkeys(found))
 
 
 class Turn(Record):
@@ -90,7 +104,7 @@ class State:
         self.read.update(turn.read)
         self.sources += turn.sources
         for element in turn.elements:
-            self.elements[element.id] = element
+            self._put(element)
             self.first_drafts.setdefault(element.id, element)
         for element_id in turn.dropped:
             self.elements.pop(element_id, None)
@@ -100,6 +114,17 @@ class State:
         self.used_ids.update(self.elements, self.objections, turn.dropped)
         self.notes.update(turn.notes)
         self.warnings = list(dict.fromkeys([*self.warnings, *turn.warnings]))
+
+    def _put(self, element: Element) -> None:
+        if element.id in self.elements or element.follows not in self.elements:
+            self.elements[element.id] = element
+            return
+        order = list(self.elements.values())
+        place = next(index for index, other in enumerate(order) if other.id == element.follows) + 1
+        while place < len(order) and order[place].follows == element.follows:
+            place += 1
+        order.insert(place, element)
+        self.elements = {item.id: item for item in order}
 
     def open_objections(self) -> list[Objection]:
         return [objection for objection in self.objections.values() if objection.outcome == "open"]
@@ -114,7 +139,9 @@ def _after(objection: Objection, move: Move) -> Objection:
         "severity": move.severity or objection.severity,
         "suggestion": move.suggestion or objection.suggestion,
     }
-    if move.outcome:
+    if move.outcome == "open":
+        update |= {"outcome": "open", "reason": "", "decided_by": None}
+    elif move.outcome:
         update |= {"outcome": move.outcome, "reason": move.text, "decided_by": move.by}
     return objection.model_copy(update=update)
 

@@ -1,0 +1,29 @@
+"""Checks on a reply that hold for every role."""
+
+from collections.abc import Collection
+
+from rapidfuzz import fuzz, process, utils
+
+from engine.debate.schema import Reply
+from engine.records.transcript import strings_in
+
+_SHORTEST_COPY = 20
+_COPY_SIMILARITY = 92
+
+
+def copied_text(reply: Reply, examples: Collection[str]) -> list[str]:
+    """Problems for blank text, and for text taken from the prompt's placeholders or examples."""
+    texts = strings_in(reply)
+    problems = ["A text is blank: write it out."] if any(text and text.isspace() for text in texts) else []
+    return problems + [
+        f"'{text}' is copied from the instructions: write your own."
+        for text in texts
+        if len(text) >= _SHORTEST_COPY
+        and process.extractOne(
+            text, examples, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=_COPY_SIMILARITY
+        )
+    ]
+
+
+def near_identical(first: str, second: str, similarity: int = 85) -> bool:
+    return fuzz.ratio(first, second, processor=utils.default_process) >= similarity
