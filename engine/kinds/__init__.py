@@ -1,0 +1,1 @@
+"""What differs between a decision, a PRD, a review and other documents."""

@@ -1,0 +1,1 @@
+"""Writing an article or another templated document."""

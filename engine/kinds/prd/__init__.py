@@ -1,0 +1,1 @@
+"""Writing a product requirements document."""

@@ -1,0 +1,152 @@
+"""A PRD: outlined by three roles, reviewed while that is cheap, and then written module by module."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, ClassVar
+
+from engine.debate.kind import Action, Draft, Kind, Stage, Step, must_labels
+from engine.debate.research import researching
+from engine.debate.schema import Reply, Schema
+from engine.debate.selector import answering
+from engine.kinds.parts import inherited, part_fields, patched_closing, revising
+from engine.kinds.prd import integrity, outline, writing
+from engine.kinds.prd.elements import TYPES, fields_of
+from engine.records.objection import Objection
+from engine.records.prd import PRD
+from engine.records.transcript import Element, State
+
+_LISTS = {
+    "personas": "persona",
+    "constraints": "constraint",
+    "goals": "goal",
+    "non_goals": "non_goal",
+    "non_functional": "non_functional",
+    "metrics": "metric",
+    "entities": "entity",
+    "risks": "risk",
+    "open_questions": "question",
+}
+_EMPTY_LISTS = {
+    "module": ("depends_on", "covers"),
+    "requirement": ("covers",),
+    "detail": tuple(name for name in fields_of("detail") if name != "description"),
+}
+
+
+class PrdKind(Kind):
+    family = "prd"
+    subject = "the PRD"
+    types: ClassVar = TYPES
+    waves = (("planner", "analyst", "architect"), ("writer", "modeller"))
+    references = frozenset({"depends_on", "covers"})
+
+    @property
+    def speakers(self) -> list[str]:
+        return [role for role in super().speakers if role != "modeller" or self.inputs.brief.data_model]
+
+    def drafting(self, state: State) -> Iterator[Stage]:
+        if self.inputs.mode == "single":
+            yield [Step("writer", "solo")]
+            return
+        yield from researching(self.inputs)
+        if inherited(state):
+            yield from revising(self, state, "architect")
+            return
+        yield [Step("planner", "plan")]
+        analysis = [Step("analyst", "analyse")] if state.notes["size"] != "change" else []
+        yield [*analysis, Step("architect", "modules")]
+        if self.inputs.mode == "debate":
+            yield [Step("reviewer", "review_outline")]
+        yield from answering(self, state, "answer")
+        data_model = [Step("modeller", "entities")] if self.inputs.brief.data_model else []
+        yield [Step("writer", "round_off"), *data_model]
+
+    def follow_up(self, state: State, action: str) -> Iterator[Stage]:
+        if integrity.unwritten(state):
+            yield [Step("writer", "write" if action == "answer" else "write_added", state.round)]
+
+    def closing(self, state: State) -> Iterator[Stage]:
+        return patched_closing(self, state)
+
+    def actions(self) -> Mapping[str, Action]:
+        return {
+            "plan": outline.plan,
+            "analyse": outline.analyse,
+            "modules": outline.architect,
+            "write": writing.write,
+            "write_added": writing.write,
+            "round_off": writing.round_off,
+            "entities": writing.model_data,
+            "structure": writing.structure,
+            "solo": writing.solo,
+        }
+
+    def angles(self) -> list[str]:
+        return [
+            "the users and their problems, figures about them, competitors, rules, limits, deadlines, "
+            "systems to work with, things ruled out, and failures that have happened"
+        ]
+
+    def targets(self, state: State) -> Draft:
+        """In the order of the document, each module followed by what belongs to it."""
+        rank = {name: index for index, name in enumerate(TYPES)}
+        place = {element_id: index for index, element_id in enumerate(state.elements)}
+
+        def position(element: Element) -> tuple[int, int, int]:
+            head = state.elements[element.parent] if element.parent else element
+            return rank[head.type], place[head.id], rank[element.type]
+
+        return {element.id: element for element in sorted(state.elements.values(), key=position)}
+
+    def fields(self, type_name: str, draft: Draft, citing: dict[str, Schema]) -> dict[str, Schema]:
+        modules = [element.id for element in draft.values() if element.type == "module"]
+        return fields_of(type_name, self.inputs.brief.must, modules)
+
+    def to_reply(self, element: Element) -> Reply:
+        labels = must_labels(self.inputs.brief.must)
+        covers = [label for label, must in labels.items() if must in element.content.get("covers", [])]
+        return {name: value for name, value in {**element.content, "covers": covers}.items() if value}
+
+    def from_reply(self, type_name: str, fields: Reply, before: Element | None = None) -> dict[str, Any]:
+        content = dict(fields)
+        if "covers" in fields:
+            content["covers"] = [
+                m for k, m in must_labels(self.inputs.brief.must).items() if k in fields["covers"]
+            ]
+        if "depends_on" in fields:
+            content["depends_on"] = list(dict.fromkeys(fields["depends_on"]))
+        for name in () if before else _EMPTY_LISTS.get(type_name, ()):
+            content.setdefault(name, [])
+        return content
+
+    def faults(self, draft: Draft) -> list[str]:
+        return integrity.faults(self.inputs.brief, draft)
+
+    def ruled_by_code(self, state: State) -> list[Objection]:
+        # An open question is the right place for what is undecided, and background binds nobody.
+        binding = state.of_type("goal", "detail", "requirement", "non_functional", "metric", "entity")
+        return integrity.coverage_objections(self.inputs.brief, state) + self.rule_hits(binding)
+
+    def product(self, state: State) -> dict[str, Any]:
+        if not state.elements:
+            return {}
+        draft = list(self.targets(state).values())
+
+        def parts(type_name: str) -> list[dict[str, Any]]:
+            return [
+                {**part_fields(element, state), **({"module": element.parent} if element.parent else {})}
+                for element in draft
+                if element.type == type_name
+            ]
+
+        details = {detail["module"]: detail for detail in parts("detail")}
+        prd = {
+            "title": state.notes["title"],
+            "summary": state.notes.get("summary", ""),
+            "notes": parts("note")
+            + [{**note, "topic": "differentiation"} for note in parts("differentiation")],
+            "competitors": [{**row, "assumption": not row["facts"]} for row in parts("competitor")],
+            "modules": [{**module, "detail": details.get(module["id"])} for module in parts("module")],
+            "requirements": parts("requirement"),
+            **{field: parts(type_name) for field, type_name in _LISTS.items()},
+        }
+        return {"prd": PRD.model_validate(prd)}

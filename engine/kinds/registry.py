@@ -1,0 +1,38 @@
+"""The kind of a job, and what each of its steps does."""
+
+from collections.abc import Mapping
+
+from engine.debate import answer, change, research, review, ruling
+from engine.debate.kind import Action, Kind
+from engine.kinds.decision.kind import DecisionKind
+from engine.kinds.document.kind import DocumentKind
+from engine.kinds.prd.kind import PrdKind
+from engine.kinds.review.kind import ReviewKind
+from engine.records.inputs import Inputs
+
+_KINDS: Mapping[str, type[Kind]] = {"decision": DecisionKind, "prd": PrdKind, "review": ReviewKind}
+_SHARED: Mapping[str, Action] = {
+    "search": research.search,
+    "research": research.research,
+    "route": change.route,
+    "review_outline": review.review,
+    "review": review.review,
+    "answer": answer.answer,
+    "rule": ruling.rule,
+    "mend": answer.answer,
+    "check": ruling.check,
+}
+
+
+def kind_of(inputs: Inputs) -> Kind:
+    return _KINDS.get(inputs.kind, DocumentKind)(inputs)
+
+
+def action_named(kind: Kind, name: str, *, small: bool) -> Action:
+    """A small model takes the same steps through the same gates, but some in smaller tasks."""
+    if small:
+        from engine.kinds.small.actions import SMALL_ACTIONS
+
+        if action := SMALL_ACTIONS.get((kind.family, name)):
+            return action
+    return {**_SHARED, **kind.actions()}[name]

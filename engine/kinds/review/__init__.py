@@ -1,0 +1,1 @@
+"""Reviewing the user's own files."""
