@@ -1,0 +1,83 @@
+"""Moot's command line. A command's module is imported only when it is asked for."""
+
+import io
+import sys
+from importlib import import_module
+
+import click
+
+from engine.errors import MootError
+
+_MODULES = {
+    "decide": "jobs",
+    "prd": "jobs",
+    "write": "jobs",
+    "review": "jobs",
+    "revise": "revisit",
+    "overrule": "revisit",
+    "resume": "revisit",
+    "show": "revisit",
+    "runs": "history",
+    "diff": "history",
+    "trace": "history",
+    "checklist": "checklist",
+    "compare": "measure",
+    "batch": "measure",
+    "bench": "bench",
+    "doctor": "doctor",
+    "schema": "revisit",
+}
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_MODULES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _MODULES:
+            return None
+        command: click.Command = getattr(import_module(f"engine.commands.{_MODULES[cmd_name]}"), cmd_name)
+        return command
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="moot")
+def moot() -> None:
+    """Settle a contested question, or harden a document, by a short debate over your own sources.
+
+    RUN is a run's id, the start of one, or `last`.
+
+    \b
+    Example:
+      moot decide --brief samples/scope/brief.yaml
+    """
+
+
+def main() -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A pipe on Windows, or under the C locale, would otherwise refuse Chinese.
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        return int(moot.main(prog_name="moot", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as bare:
+        click.echo(bare.format_message(), err=True)
+        return 2
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "moot"
+        return _fail(f"{error.format_message()} See `{command} --help`.", 2)
+    except MootError as error:
+        return _fail(str(error), error.exit_code)
+    except (click.Abort, KeyboardInterrupt):
+        return _fail("Interrupted.", 130)
+
+
+def _fail(message: str, exit_code: int) -> int:
+    from engine.render.safe import strip_controls
+
+    click.echo(f"moot: {' '.join(strip_controls(message).splitlines())}", err=True)
+    return exit_code
+
+
+if __name__ == "__main__":
+    sys.exit(main())

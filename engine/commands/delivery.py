@@ -1,0 +1,81 @@
+"""Run a job under the live view, then print and write its result and choose the exit code."""
+
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import click
+
+from engine.api import Interrupted
+from engine.errors import InputError
+from engine.jobs.execute import Watcher
+from engine.records.base import Severity
+from engine.records.result import Result
+from engine.render.live import live_view
+from engine.render.output import check_outputs, write_output
+from engine.render.safe import strip_controls
+from engine.render.terminal import print_result
+from engine.runs.store import Run
+from engine.settings import load_settings
+
+
+@dataclass(frozen=True)
+class Delivery:
+    as_json: bool = False
+    out: Sequence[Path] = ()
+    force: bool = False
+    fail_on: Any = None
+    interactive: bool = False
+    quiet: bool = False
+
+    @classmethod
+    def take(cls, flags: dict[str, Any]) -> Self:
+        """Take this class's flags out of `flags`, and refuse now what would fail after the run."""
+        delivery = cls(**{name: flags.pop(name) for name in cls.__dataclass_fields__ if name in flags})
+        check_outputs(delivery.out, force=delivery.force)
+        if delivery.interactive and not sys.stdin.isatty():
+            raise InputError("--interactive needs a terminal. Run it in one, or leave the flag out.")
+        return delivery
+
+    def threshold(self, default: Severity | None) -> Severity | None:
+        return None if self.fail_on == "never" else self.fail_on or default
+
+    def run(self, job: Callable[[Watcher], Result]) -> int:
+        with live_view(self.quiet) as view:
+            steer = None
+            if self.interactive:
+                from engine.commands.steering import steering
+
+                steer = steering(view)
+            try:
+                result = job(Watcher(view.on_event, view.on_stage, view.notice, steer))
+            except Interrupted as interruption:
+                result = interruption.result
+        run = stored(result)
+        self.deliver(result, run, print_empty=False)
+        if result.status == "incomplete":
+            cause = strip_controls(result.error or "")
+            remedy = "" if "moot resume" in cause else f" To go on: moot resume {result.run_id}"
+            click.echo(f"moot: {cause}{remedy}", err=True)
+            return 130 if result.stop_reason == "interrupted" else 3
+        if not self.quiet:
+            click.echo(f"Saved: {run.path / 'result.md'}", err=True)
+        threshold = self.threshold(run.inputs().fail_on)
+        return 1 if threshold and result.fails(threshold) else 0
+
+    def deliver(self, result: Result, run: Run, *, print_empty: bool = True) -> None:
+        if self.as_json:
+            click.echo(result.model_dump_json(indent=2))
+        elif print_empty or result.status == "complete" or result.usage.calls:
+            print_result(result)
+        # An unfinished run writes no file, which would then stand in the way of the finished one.
+        for path in self.out if print_empty or result.status == "complete" else ():
+            write_output(result, path, inputs=run.inputs(), events=run.events())
+            if not self.quiet:
+                click.echo(f"Wrote {path}", err=True)
+
+
+def stored(result: Result) -> Run:
+    return Run(load_settings().home / "runs" / result.run_id)

@@ -1,0 +1,122 @@
+"""Fold a run's trace into its result."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from engine.checks.figures import KnownFigures
+from engine.debate.kind import Kind
+from engine.evidence.library import Library
+from engine.kinds.parts import inherited
+from engine.kinds.review.known import marked_against
+from engine.language import say
+from engine.records.base import LEVELS
+from engine.records.events import Event, Started, Stopped
+from engine.records.evidence import BRIEF_SOURCE, Coverage
+from engine.records.inputs import Inputs
+from engine.records.objection import Objection, ReviewerScore
+from engine.records.result import Result, UnsourcedFigure
+from engine.records.transcript import State, fold, strings_in
+from engine.records.usage import Usage
+from engine.runs.changes import changes_between
+from engine.runs.timing import wall_seconds
+from engine.runs.trace import calls_in, turns_in
+
+_MOST_LEAST_CERTAIN = 8
+
+
+def assemble(kind: Kind, library: Library, events: Sequence[Event], warnings: Iterable[str] = ()) -> Result:
+    inputs, state = kind.inputs, fold(turns_in(events))
+    last = events[-1].content if events else None
+    stopped = last if isinstance(last, Stopped) else _cut_short(inputs)
+    starts = [event.content for event in events if isinstance(event.content, Started)]
+    objections = marked_against(inputs.baseline, state.objections.values())
+    coverage = _coverage(inputs, state, library)
+    flagged = [f"{element.id}: {element.flagged}" for element in state.elements.values() if element.flagged]
+    notices = _evidence_notices(inputs, coverage) if stopped.status == "complete" else []
+    return Result(
+        **inputs.model_dump(include={"run_id", "parent_run_id", "created_at", "kind", "mode", "brief"}),
+        **stopped.model_dump(exclude={"type"}),
+        **kind.product(state),
+        models=starts[-1].models if starts else {},
+        rounds=state.round,
+        facts=sorted(state.facts.values(), key=lambda fact: int(fact.id[1:])),
+        objections=objections,
+        reviewer_score=_score(objections),
+        unsourced_figures=list(_unsourced(inputs, state)),
+        least_certain=_least_certain(state),
+        changes=changes_between(before, state.elements) if (before := inherited(state)) else [],
+        coverage=coverage,
+        warnings=list(dict.fromkeys([*warnings, *inputs.warnings, *notices, *flagged, *state.warnings])),
+        usage=Usage.of(calls_in(events), wall_seconds(events)),
+    )
+
+
+def _cut_short(inputs: Inputs) -> Stopped:
+    error = say(inputs.brief.lang, "The run has not finished.", "运行尚未结束。")
+    return Stopped(status="incomplete", stop_reason="interrupted", error=error)
+
+
+def _score(objections: Iterable[Objection]) -> ReviewerScore:
+    count = Counter(objection.outcome for objection in objections if objection.raised_by == "reviewer")
+    fixed, upheld, overruled = count["fixed"], count["upheld"], count["overruled"]
+    return ReviewerScore(
+        raised=count.total(),
+        fixed=fixed,
+        upheld=upheld,
+        overruled=overruled,
+        score=fixed + upheld - overruled,
+    )
+
+
+def _coverage(inputs: Inputs, state: State, library: Library) -> Coverage:
+    own = {fact.id for fact in library.passages(BRIEF_SOURCE)}
+    return Coverage(
+        sources=sum(source.name != BRIEF_SOURCE for source in [*inputs.sources, *state.sources]),
+        passages=len(library) - len(own),
+        passages_read=len((state.read | state.facts.keys()) - own),
+    )
+
+
+def _evidence_notices(inputs: Inputs, coverage: Coverage) -> list[str]:
+    lang, unread = inputs.brief.lang, coverage.passages - coverage.passages_read
+    if not coverage.sources and inputs.kind != "review":
+        return [
+            say(
+                lang,
+                "No sources were given, so the brief is the only evidence.",
+                "未提供资料，唯一的依据是任务说明。",
+            )
+        ]
+    if unread and not inputs.rules_only:
+        return [
+            say(
+                lang,
+                f"The sources were searched, not read whole: {unread:,} of {coverage.passages:,} passages went unread.",
+                f"资料经检索而非通读：{coverage.passages:,} 段中有 {unread:,} 段未读。",
+            )
+        ]
+    return []
+
+
+def _unsourced(inputs: Inputs, state: State) -> Iterator[UnsourcedFigure]:
+    texts = {element.id: element.text() for element in state.elements.values()}
+    written = {**state.notes, **state.notes.get("ruling", {}), **state.notes.get("closing", {})}
+    for name in ("summary", "rationale", "dissent", "would_reverse", "conditions"):
+        texts[name] = "\n".join(strings_in(written.get(name)))
+    for number, risk in enumerate(written.get("risks", []), 1):
+        texts[f"K{number}"] = f"{risk['risk']}\n{risk['mitigation']}"
+    if not any(texts.values()):
+        return
+    computed = [comparison["statement"] for comparison in state.notes.get("comparisons", [])]
+    sources = [source.text for source in [*inputs.sources, *state.sources]]
+    known = KnownFigures([*sources, *strings_in(inputs.brief.model_dump()), *computed])
+    for where, text in texts.items():
+        yield from (UnsourcedFigure(figure=figure, where=where) for figure in known.unsourced(text))
+
+
+def _least_certain(state: State) -> list[str]:
+    """Flagged parts, then those of low certainty; failing both, those of medium certainty that cite nothing."""
+    elements = list(state.elements.values())
+    doubtful = [e.id for e in elements if e.flagged] + [e.id for e in elements if e.certainty == LEVELS[0]]
+    unsupported = [e.id for e in elements if e.certainty == LEVELS[1] and not e.facts]
+    return list(dict.fromkeys(doubtful or unsupported))[:_MOST_LEAST_CERTAIN]

@@ -1,0 +1,131 @@
+"""Take a run from wherever its trace stands to a saved result."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from engine.debate.desk import Desk
+from engine.debate.kind import Action, Kind, Step
+from engine.errors import BudgetError, MootError, StorageError
+from engine.evidence.library import Library
+from engine.jobs.assemble import assemble
+from engine.kinds.registry import action_named, kind_of
+from engine.language import say
+from engine.records.base import CODE, PERSON
+from engine.records.events import Event, Spoke, Started, Stopped
+from engine.records.inputs import Inputs
+from engine.records.result import Result
+from engine.records.transcript import fold
+from engine.render.markdown import to_markdown
+from engine.runs.store import Run
+from engine.runs.telemetry import export_spans
+from engine.runs.trace import Trace, turns_in
+from engine.settings import Settings
+
+if TYPE_CHECKING:
+    from engine.models.pool import ModelPool
+
+
+def _ignore(*_: object) -> None:
+    pass
+
+
+@dataclass(frozen=True)
+class Watcher:
+    """How a run is followed, and, with `steer`, joined by a person after each round."""
+
+    on_event: Callable[[Event], None] = _ignore
+    on_stage: Callable[[list[str], str, int], None] = _ignore
+    notice: Callable[[str], None] = _ignore
+    steer: Action | None = None
+
+
+def library_of(inputs: Inputs, events: list[Event]) -> Library:
+    return Library([*inputs.sources, *fold(turns_in(events)).sources])
+
+
+async def execute(
+    run: Run, inputs: Inputs, settings: Settings, pool: "ModelPool | None", watcher: Watcher
+) -> Result:
+    """Hold the debate, or with no pool only record the opening turns. Failures end in an incomplete result."""
+    kind, warnings = kind_of(inputs), list[str]()
+    with run.writing([watcher.on_event]) as trace:
+        library = library_of(inputs, trace.events)
+        try:
+            await _begin(trace, kind, settings, pool)
+            if pool:
+                await _debate(trace, kind, library, settings, pool, watcher, warnings)
+            reason = fold(turns_in(trace.events)).stop_reason or "no_debate"
+            stopped = Stopped(status="complete", stop_reason=reason)
+        except MootError as error:
+            stop = "budget" if isinstance(error, BudgetError) else "error"
+            stopped = Stopped(status="incomplete", stop_reason=stop, error=str(error))
+        except asyncio.CancelledError:
+            cause = say(inputs.brief.lang, "Interrupted.", "已中断。")
+            stopped = Stopped(status="incomplete", stop_reason="interrupted", error=cause)
+        # The trace holds the event even so, and saving the result reports a disk that is still full.
+        with suppress(StorageError):
+            trace.record(Event(sender=CODE, receiver=PERSON, content=stopped))
+        result = _saved(run, assemble(kind, library, trace.events, warnings))
+    export_spans(run)
+    return result
+
+
+def _saved(run: Run, result: Result) -> Result:
+    try:
+        run.save("result.md", to_markdown(result))
+        run.save("result.json", result.model_dump_json(indent=2) + "\n")
+    except StorageError as error:
+        return result.model_copy(update={"status": "incomplete", "stop_reason": "error", "error": str(error)})
+    return result
+
+
+async def _begin(trace: Trace, kind: Kind, settings: Settings, pool: "ModelPool | None") -> None:
+    started = Started(
+        resumed=bool(trace.events), token_budget=settings.token_budget, max_cost=settings.max_cost
+    )
+    try:
+        if pool:
+            await pool.prepare()
+    finally:
+        started.models = (
+            {role: pool.model_name(role) for role in kind.speakers} if pool else kind.inputs.models
+        )
+        trace.record(Event(sender=PERSON, receiver=CODE, content=started))
+    for turn in kind.inputs.opening[len(turns_in(trace.events)) :]:
+        trace.record(Event(sender=turn.speaker, receiver=CODE, content=Spoke(turn=turn)))
+
+
+async def _debate(
+    trace: Trace,
+    kind: Kind,
+    library: Library,
+    settings: Settings,
+    pool: "ModelPool",
+    watcher: Watcher,
+    warnings: list[str],
+) -> None:
+    from engine.debate.chat import Debate
+    from engine.models.caller import Caller
+
+    lang = kind.inputs.brief.lang
+    warnings += pool.warnings(lang)
+    for warning in warnings:
+        watcher.notice(warning)
+    caller = Caller(pool, trace, token_budget=settings.token_budget, max_cost=settings.max_cost, lang=lang)
+    failures = sum(isinstance(e.content, Stopped) and e.content.stop_reason == "error" for e in trace.events)
+
+    def action_for(step: Step) -> Action:
+        if step.speaker == PERSON and watcher.steer:
+            return watcher.steer
+        return action_named(kind, step.action, small=pool.profile(step.speaker).small)
+
+    desk = Desk(kind.inputs, kind, library, caller, settings, failures)
+    try:
+        await Debate(
+            desk, trace, turns_in(trace.events), action_for, watcher.on_stage, bool(watcher.steer)
+        ).hold()
+    finally:
+        warnings += caller.warnings

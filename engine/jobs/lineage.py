@@ -1,0 +1,182 @@
+"""The inputs of runs that build on an earlier one. A finished run itself never changes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from engine.errors import InputError
+from engine.evidence.library import Library
+from engine.evidence.load import load_sources
+from engine.jobs.prepare import checked_options, cleaned, distinct
+from engine.language import say
+from engine.records.base import CODE, PERSON, Outcome
+from engine.records.evidence import BRIEF_SOURCE, Source
+from engine.records.inputs import Inputs
+from engine.records.objection import Move
+from engine.records.result import Result
+from engine.records.transcript import State, Turn, fold
+from engine.runs.store import Run, new_run_id
+from engine.settings import Settings
+
+_LASTING_NOTES = ("title", "summary", "size", "pinned")
+
+
+@dataclass(frozen=True)
+class Change:
+    """What `revise` is asked to do."""
+
+    text: str = ""
+    must: Sequence[str] = ()
+    drop_must: Sequence[str] = ()
+    options: Sequence[str] = ()
+    sources: Sequence[str] = ()
+    edited: Path | None = None
+
+
+def finished(run: Run) -> Result:
+    result = run.result()
+    if result is None or result.status != "complete":
+        raise InputError(f"Run {run.id} has not finished. Run `moot resume {run.id}` first.")
+    return result
+
+
+def _child(parent: Run, state: State, notes: dict[str, Any]) -> Inputs:
+    inputs = parent.inputs()
+    inheritance = Turn(
+        speaker=CODE, action="inherit", facts=list(state.facts.values()), read=sorted(state.read),
+        elements=list(state.elements.values()), objections=list(state.objections.values()),
+        dropped=sorted(state.used_ids - state.elements.keys() - state.objections.keys()), notes=notes,
+    )  # fmt: skip
+    changes = {"run_id": new_run_id(), "parent_run_id": parent.id, "created_at": datetime.now(UTC)}
+    return inputs.model_copy(
+        update={**changes, "sources": inputs.sources + state.sources, "opening": [inheritance]}
+    )
+
+
+def overruled(parent: Run, objection_id: str, outcome: Outcome, reason: str) -> Inputs:
+    result, state = finished(parent), fold(parent.turns())
+    if objection_id not in state.objections:
+        raise InputError(
+            f"Run {parent.id} has no objection {objection_id}. `moot show {parent.id}` lists them."
+        )
+    if not cleaned(reason):
+        raise InputError("The reason is empty. Say why with --reason: it is what later readers will see.")
+    inputs = _child(parent, state, state.notes)
+    inputs.models, inputs.warnings = result.models, result.warnings
+    inputs.opening[0].round, inputs.opening[0].stop_reason = result.rounds, result.stop_reason
+    move = Move(
+        objection=objection_id,
+        by=PERSON,
+        round=result.rounds,
+        action="ruled",
+        text=cleaned(reason),
+        outcome=outcome,
+    )
+    inputs.opening.append(Turn(speaker=PERSON, action="overrule", moves=[move]))
+    inputs.needs_model = False
+    return inputs
+
+
+def revised(parent: Run, change: Change, settings: Settings) -> Inputs:
+    result, state = finished(parent), fold(parent.turns())
+    if result.kind == "review":
+        raise InputError("A review cannot be revised. Edit the file and review it again, with --baseline.")
+    if change.options and result.decision is None:
+        raise InputError("--option belongs to a decision. Leave it out.")
+    inputs = _child(
+        parent, state, {name: state.notes[name] for name in _LASTING_NOTES if name in state.notes}
+    )
+    inputs.mode = "debate" if inputs.mode == "single" else inputs.mode
+    inputs.settings, inputs.needs_model = settings.frozen(), True
+    brief = inputs.brief = inputs.brief.model_copy(deep=True)
+    turn, requested = Turn(speaker=PERSON, action="revise"), [cleaned(change.text).strip()]
+    if change.edited:
+        from engine.jobs.edited import take_in_edits
+
+        requested += take_in_edits(change.edited, result, state, turn)
+    requested += _change_musts(inputs, change, state, turn)
+    if result.decision:
+        brief.options = checked_options([*result.decision.options, *change.options])
+    if change.sources:
+        loaded = load_sources(change.sources, home=settings.home, lang=brief.lang)
+        fresh = [
+            _named_apart(source, inputs.sources) for source in loaded.sources if source not in inputs.sources
+        ]
+        inputs.sources, inputs.warnings = inputs.sources + fresh, inputs.warnings + loaded.warnings
+        brief.sources = list(dict.fromkeys([*brief.sources, *change.sources]))
+    requested = [line for line in requested if line]
+    if not (requested or change.edited or change.options or change.sources):
+        raise InputError(
+            "There is nothing to change. Describe the change, or give --must, --drop-must or --edited."
+        )
+    if requested:
+        brief.changes.append("\n".join(requested))
+        source = Source(name=f"change {len(brief.changes)}", text=brief.changes[-1] + "\n")
+        turn.facts = Library(inputs.sources).add(source)
+        inputs.sources.append(source)
+    turn.notes["requested"] = requested
+    inputs.opening.append(turn)
+    return inputs
+
+
+def _named_apart(source: Source, earlier: Sequence[Source]) -> Source:
+    """A file that changed since the parent run gets a name of its own, so that old quotes keep their lines."""
+    versions = sum(
+        other.name == source.name or other.name.startswith(f"{source.name} (version ") for other in earlier
+    )
+    return (
+        source.model_copy(update={"name": f"{source.name} (version {versions + 1})"}) if versions else source
+    )
+
+
+def _change_musts(inputs: Inputs, change: Change, state: State, turn: Turn) -> list[str]:
+    brief, dropped = inputs.brief, distinct(change.drop_must, "--drop-must")
+    if unknown := [must for must in dropped if must not in brief.must]:
+        known = "; ".join(f"'{must}'" for must in brief.must) or "none"
+        raise InputError(
+            f"'{unknown[0]}' is not a must-have of that run. Type it as it stands there: {known}."
+        )
+    added = [must for must in distinct(change.must, "--must") if must not in brief.must]
+    brief.must = [must for must in brief.must if must not in dropped] + added
+    current = {**state.elements, **{element.id: element for element in turn.elements}}
+    for element in current.values():
+        covers = element.content.get("covers", [])
+        if set(covers) & set(dropped) and element.id not in turn.dropped:
+            content = {**element.content, "covers": [must for must in covers if must not in dropped]}
+            turn.elements = [other for other in turn.elements if other.id != element.id]
+            turn.elements.append(element.model_copy(update={"content": content}))
+    return [say(brief.lang, f"New must-have: {must}", f"新增硬性条件：{must}") for must in added] + [
+        say(brief.lang, f"No longer required: {must}", f"不再要求：{must}") for must in dropped
+    ]
+
+
+def constrained_by(decision_run: Run, inputs: Inputs) -> Inputs:
+    """Bind a PRD to a decision: its choice and conditions become constraints, and its facts stay on record."""
+    result, state = finished(decision_run), fold(decision_run.turns())
+    if result.decision is None or result.decision.choice is None:
+        raise InputError(
+            f"Run {decision_run.id} is not a decision that chose an option. Give --from one that did."
+        )
+    question = " ".join(result.brief.text.split())[:300]
+    choice = say(
+        inputs.brief.lang,
+        f"{question} Decided: {result.decision.choice}",
+        f"{question} 已决定：{result.decision.choice}",
+    )
+    inputs.brief.constraints = [choice, *result.decision.conditions, *result.brief.must]
+    inputs.brief.from_run = decision_run.id
+    # Its sources come first, so that its fact ids hold.
+    earlier = [
+        source.model_copy(update={"name": f"brief of {decision_run.id}"})
+        if source.name == BRIEF_SOURCE
+        else source
+        for source in [*decision_run.inputs().sources, *state.sources]
+    ]
+    inputs.sources = earlier + [
+        _named_apart(source, earlier) for source in inputs.sources if source not in earlier
+    ]
+    library = Library(inputs.sources)
+    inputs.opening = [Turn(speaker=CODE, action="adopt", facts=[library[fact_id] for fact_id in state.facts])]
+    return inputs

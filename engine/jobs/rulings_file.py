@@ -1,0 +1,76 @@
+"""What a review is told beforehand: a baseline, and the rulings that people have committed."""
+
+from pathlib import Path
+from typing import Literal
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from engine.checks.yaml_file import load_yaml
+from engine.errors import InputError
+from engine.evidence.text import read_text
+from engine.kinds.review.known import as_known, key_of
+from engine.records.inputs import KnownFinding
+from engine.records.objection import Objection
+from engine.records.result import Result
+from engine.runs.disk import as_bytes, write_whole
+
+_HEADER = (
+    "# Findings that a person has ruled on. Commit this file; delete an entry to have it raised again.\n"
+)
+
+
+class _Ruling(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    check: str
+    file: str
+    quote: str = ""
+    outcome: Literal["overruled", "accepted_risk"] = "overruled"
+    reason: str
+
+
+class _Rulings(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    rulings: list[_Ruling] = []
+
+
+def rulings_path(project_dir: Path) -> Path:
+    return project_dir / "overruled.yaml"
+
+
+def read_rulings(project_dir: Path) -> list[KnownFinding]:
+    path = rulings_path(project_dir)
+    return (
+        [KnownFinding(**r.model_dump()) for r in load_yaml(path, _Rulings).rulings] if path.is_file() else []
+    )
+
+
+def record_ruling(project_dir: Path, objection: Objection) -> None:
+    """Add a person's ruling to the file, or, if they upheld the finding, take any earlier one out."""
+    finding, path = as_known(objection), rulings_path(project_dir)
+    rulings = [known for known in read_rulings(project_dir) if key_of(known) != key_of(finding)]
+    if objection.outcome != "upheld":
+        rulings.append(finding.model_copy(update={"outcome": objection.outcome, "reason": objection.reason}))
+    entries = [{key: value for key, value in ruling.model_dump().items() if value} for ruling in rulings]
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        body = yaml.safe_dump({"rulings": entries}, allow_unicode=True, sort_keys=False, width=1000)
+        write_whole(path, as_bytes(_HEADER + body))
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {path}: {error.strerror}. Set MOOT_PROJECT_DIR to a writable folder."
+        ) from error
+
+
+def read_baseline(path: Path) -> list[KnownFinding]:
+    try:
+        result = Result.model_validate_json(read_text(path))
+    except ValidationError:
+        result = None
+    if result is None or result.kind != "review":
+        raise InputError(
+            f"{path} is not the JSON result of a review. Make one with `moot review FILE --out {path.name}`."
+        )
+    return [as_known(objection) for objection in result.objections if objection.outcome == "upheld"]
