@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
 from engine.checks.schema import CheckEntry, ChecklistFile, RuleEntry
 from engine.checks.yaml_file import Location, YamlFile
@@ -49,7 +50,16 @@ def load_checklists(names: Sequence[str], *, project_dir: Path | None = None) ->
 
 
 def load_checklist(name: str, *, project_dir: Path | None = None) -> Checklist:
-    return _resolve(find_checklist(name, project_dir), project_dir, ())[0]
+    return load_file(find_checklist(name, project_dir), project_dir=project_dir)
+
+
+def load_file(path: Path, *, project_dir: Path | None) -> Checklist:
+    return _resolve(path, project_dir, ())[0]
+
+
+def files_behind(path: Path, project_dir: Path | None) -> set[Path]:
+    """The file at `path`, and all that it builds on."""
+    return {path.resolve(), *_resolve(path, project_dir, ())[1]}
 
 
 def available_checklists(project_dir: Path | None = None) -> dict[str, Path]:
@@ -72,7 +82,7 @@ def find_checklist(name: str, project_dir: Path | None, *, beside: Path | None =
     found = [path for path in candidates if path and path.is_file()]
     if found:
         # A project's `core.yaml` that extends `core` means the built-in one.
-        return next((path for path in found if not (beside and path.samefile(beside))), found[0])
+        return next((path for path in found if not (beside and path.resolve() == beside.resolve())), found[0])
     if name.endswith(SUFFIXES) or Path(name).name != name:
         raise InputError(f"There is no checklist file {folder / name}. Check the path.")
     close = get_close_matches(name, known, n=1)
@@ -141,7 +151,8 @@ def _checks(file: YamlFile, written: ChecklistFile, pack: str, parents: list[Che
 
 def _check(file: YamlFile, here: Location, entry: CheckEntry, pack: str, inherited: Check | None) -> Check:
     # A changed check keeps its first name, so that baselines and past rulings still match it.
-    fields = inherited.model_dump() if inherited else {"pack": pack, "severity": "major", "examples": {}}
+    blank: dict[str, Any] = {"pack": pack, "severity": "major", "examples": {}}
+    fields = inherited.model_dump() if inherited else blank
     changes = entry.model_dump(exclude_unset=True)
     fields |= changes | {"examples": fields["examples"] | changes.get("examples", {})}
     if "question" not in fields:

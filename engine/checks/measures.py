@@ -35,7 +35,8 @@ _RATE = re.compile(
 )
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DEADLINE = re.compile(
-    rf"\b(?:within|in|after|over|by)(?: the)?(?: first| next)? (?:\d+|an?|{_SPELT}) (?:week|month|quarter|year)s?"
+    rf"\b(?:within|in|after|over|by)(?: the)?(?: first| next)? (?:\d+|an?|{_SPELT})"
+    r" (?:week|month|quarter|year)s?"
     rf"|\b(?:\d+|{_SPELT}) (?:day|week|month)s? (?:of|after) (?:launch|release|rollout)"
     rf"|\b(?:by|before|end of) (?:\d\d? )?(?:{_MONTH}|q[1-4])(?: \d+,?){{0,2}}"
     rf"|(?:\d+\s*|{_ZH_NUMBER})个?(?:周|月|季度|年)[内后底前]"

@@ -1,6 +1,7 @@
 """A document as rules see it: sections that hold statements, with code and addresses blanked out."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -72,7 +73,8 @@ class Statement:
         return [(start, end) for start, end in spans if self.text[start:end].strip()]
 
     def sentence_at(self, offset: int) -> tuple[int, int]:
-        return next((span for span in self.sentences if offset < span[1]), (0, len(self.text)))
+        index = bisect_right(self.sentences, offset, key=lambda span: span[1])
+        return self.sentences[min(index, len(self.sentences) - 1)]
 
     def line_at(self, offset: int) -> int:
         return self.line + self.text.count("\n", 0, offset)

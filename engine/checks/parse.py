@@ -10,6 +10,8 @@ from engine.checks.outline import LABEL_LEVEL, Outline, Section, Shape, Statemen
 from engine.checks.terms import HAN, fold
 from engine.records.evidence import Source
 
+# Inline parsing is most of the parser's time, and it forgets columns.
+_PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w\"' -]+:).*?\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)", re.S)
 _URL = r"(?:https?://|www\.)[!-~]+"
 _TAGS = (
@@ -44,6 +46,8 @@ _NUMBERED = re.compile(r"\s*(?:(\d{1,2}(?:\.\d{1,2})*)[.、]?\s*|[一二三四�
 _CONTENTS_ENTRY = re.compile(r"(?:\.{4,}|…{2,}|\t)\s*\d+\s*$")
 _UNDERLINE = re.compile(r"\s*([=\-~^])\1{2,}\s*")
 _ENDS_SENTENCE = re.compile(r"[.!?;。！？；]\s*$")
+_STARTS_WITH_ID = re.compile(r"[\s*\[]*[A-Z]{1,5}-?\d+(?:\.\d+)*[\]*]*(?:[.:：、]|\s+[A-Z])")
+_LONGEST_PARAGRAPH = 20
 _WORD = re.compile(rf"[{HAN}]{{1,2}}|[^\s{HAN}]+")
 
 
@@ -62,7 +66,8 @@ def parse(source: Source) -> Outline:
     blocks = _markdown_blocks(source.text) if is_markdown else _plain_blocks(source, lines)
     builder = _Builder()
     for block in blocks:
-        builder.add(block, "\n".join(lines[block.start : block.end]))
+        for piece in _pieces(block, lines):
+            builder.add(piece, "\n".join(lines[piece.start : piece.end]))
     headings = [section for section in builder.sections if section.level < LABEL_LEVEL]
     if len(headings) > 1 and all(other.level > headings[0].level for other in headings[1:]):
         headings[0].is_title = True
@@ -77,6 +82,18 @@ def split_words(text: str) -> list[str]:
 
 def count_words(text: str) -> int:
     return len(split_words(text))
+
+
+def _pieces(block: _Block, lines: list[str]) -> Iterator[_Block]:
+    """Markdown joins lines that have no blank one between them, but an id starts a new statement."""
+    start = block.start
+    if block.shape == "paragraph" and not any("<" in line for line in lines[start : block.end]):
+        for index in range(start + 1, block.end):
+            too_long = index - start >= _LONGEST_PARAGRAPH and _ENDS_SENTENCE.search(lines[index - 1])
+            if too_long or _STARTS_WITH_ID.match(lines[index]):
+                yield block._replace(start=start, end=index)
+                start = index
+    yield block._replace(start=start)
 
 
 def _blank(match: re.Match[str]) -> str:
@@ -134,11 +151,9 @@ class _Builder:
 
 
 def _markdown_blocks(text: str) -> Iterator[_Block]:
-    # Inline parsing is most of the parser's time, and it forgets columns.
-    parser = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
     depth = quotes = 0
     in_header = False
-    for token in parser.parse(_FRONT_MATTER.sub(_blank, text)):
+    for token in _PARSER.parse(_FRONT_MATTER.sub(_blank, text)):
         if token.type.startswith("list_item"):
             depth += token.nesting
         elif token.type.startswith("blockquote"):
@@ -151,6 +166,8 @@ def _markdown_blocks(text: str) -> Iterator[_Block]:
                 yield _Block(start, end, "heading", int(token.tag[1]))
             elif token.type == "tr_open":
                 yield _Block(start, end, "header" if in_header else "row")
+            elif token.type == "html_block" and "<td" in token.content:
+                yield from (_Block(line, line + 1, "row") for line in range(start, end))
             elif token.type in ("paragraph_open", "html_block"):
                 yield _Block(start, end, "quote" if quotes else "item" if depth else "paragraph", depth)
             elif token.type in ("fence", "code_block"):

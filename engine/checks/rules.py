@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from engine.checks.finders import goals, placeholders, structure, wording
 from engine.checks.finders.base import Finding, Search, quoted
@@ -11,7 +12,7 @@ from engine.checks.parse import count_words, parse
 from engine.checks.terms import term_pattern
 from engine.language import is_chinese
 from engine.records.base import Severity
-from engine.records.checklist import Check, Checklist, Rule, RuleKind
+from engine.records.checklist import Check, Checklist, Rule, RuleKind, Strictness
 from engine.records.evidence import Source
 
 Finder = Callable[[Search], Iterator[Finding]]
@@ -51,28 +52,32 @@ class RuleHit:
 
 def check_document(checklists: Sequence[Checklist], source: Source, lang: str) -> list[RuleHit]:
     """Every rule's findings in reading order, with what is missing last."""
-    return check_outline(checklists, parse(source), lang)
-
-
-def check_outline(checklists: Sequence[Checklist], outline: Outline, lang: str) -> list[RuleHit]:
-    return _run(checklists, outline, lang, _FINDERS, is_goal=False)
+    return _run(checklists, parse(source), lang, _FINDERS, is_goal=False)
 
 
 def check_text(
     checklists: Sequence[Checklist], text: str, lang: str, *, is_goal: bool = False
 ) -> list[RuleHit]:
     """The findings on one element of a draft. Rules about a whole document stay out."""
-    return check_statement(checklists, parse_statement(text), lang, is_goal=is_goal)
+    return _run(checklists, _parse_text(text), lang, _LINE_FINDERS, is_goal=is_goal)
 
 
-def parse_statement(text: str) -> Outline:
+def check_sample(check: Check, text: str, strictness: Strictness = "standard") -> list[RuleHit]:
+    """The findings on an example or a labelled statement, taken to stand where the rule would look."""
+    if check.rule is None:
+        return []
+    outline = _parse_text(text)
+    placed = check.rule.kind in _LINE_FINDERS and not outline.sections
+    rule = check.rule.model_copy(update={"when": [], "min_words": 0} | ({"sections": []} if placed else {}))
+    checks = [check.model_copy(update={"rule": rule})]
+    alone = Checklist(name=check.pack, stance="", strictness=strictness, checks=checks)
+    return _run([alone], outline, "en", _FINDERS, is_goal=placed)
+
+
+# Tuning puts each statement to many versions of a rule.
+@lru_cache(maxsize=8192)
+def _parse_text(text: str) -> Outline:
     return parse(Source(name="text", format="markdown", text=text.lstrip(" \t")))
-
-
-def check_statement(
-    checklists: Sequence[Checklist], outline: Outline, lang: str, *, is_goal: bool = False
-) -> list[RuleHit]:
-    return _run(checklists, outline, lang, _LINE_FINDERS, is_goal=is_goal)
 
 
 def _run(

@@ -26,7 +26,7 @@ def term_pattern(terms: Iterable[str]) -> re.Pattern[str]:
     return _compile(tuple(terms))
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)
 def _compile(terms: tuple[str, ...]) -> re.Pattern[str]:
     # Branching on the first character lets the engine skip most of a long list at each position.
     endings: dict[str, list[str]] = defaultdict(list)

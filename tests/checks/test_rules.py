@@ -1,8 +1,10 @@
 """The core rules, on model-written examples."""
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from engine.checks.load import load_checklists
+from engine.checks.load import available_checklists, load_checklists
 from engine.checks.rules import check_document, check_text
 from engine.records.evidence import Source
 
@@ -88,6 +90,7 @@ def test_code_and_front_matter_are_not_prose():
         ("For orders over $500, an appropriate manager approves.", ["appropriate"]),
         ("The form is **user-friendly** and intuitive.", ["user-friendly", "intuitive"]),
         ("A large order is approved by the duty manager within 2 days.", ["large"]),
+        ("Search must be fast: nobody waits.", ["fast"]),
         ("Retry 3 times, where possible.", ["where possible"]),
         ("In 2027 version 2.1 handles large files.", ["large"]),
         ("页面应尽快加载。", ["尽快"]),
@@ -141,6 +144,11 @@ def test_strictness_widens_where_terms_count(strictness, lines):
     text = "## Background\nRivals are fast.\n\n## Requirements\n- Setup is easy.\n- It must be robust.\n"
     stance = [CORE[0].model_copy(update={"strictness": strictness})]
     assert [hit.line for hit in hits(text, "vague-term", checklists=stance)] == lines
+
+
+def test_numbered_lines_with_no_blank_between_them_are_separate_statements():
+    text = "## Requirements\nR1. Sync is fast.\nR2. Logs are kept for 30 days.\nR3: Setup is easy.\n"
+    assert where(text, "vague-term") == [(2, "minor"), (4, "minor")]
 
 
 def test_a_habit_is_one_finding():
@@ -265,3 +273,18 @@ def test_one_element_gets_no_document_rules_and_is_a_goal_only_when_told():
 @pytest.mark.parametrize("format", ["markdown", "pdf"])
 def test_scraps_of_text_are_read(text, format):
     assert len(hits(text, format=format)) == text.count("TBD")
+
+
+PIECES = "\n|\n\n|# |## Goals|- |  |> |```|`|**|[|](#x)"
+PIECES += "|<td>|<!--|-->|:|。|. |TBD|fast|Improve|R1.|待定|\t|İ|\u2028"
+EVERY_STANCE = load_checklists(list(available_checklists()))
+
+
+@settings(max_examples=200, deadline=None, database=None, derandomize=True)
+@given(
+    st.lists(st.sampled_from([*PIECES.split("|"), " | "]), max_size=30), st.sampled_from(["markdown", "pdf"])
+)
+def test_every_quote_is_found_at_its_line(pieces, format):
+    text = "".join(pieces)
+    for hit in hits(text, format=format, checklists=EVERY_STANCE):
+        assert hit.line is None or (hit.quote and hit.quote in text.split("\n")[hit.line - 1])

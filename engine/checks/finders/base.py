@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
 from engine.checks.outline import Outline, Statement
 from engine.checks.terms import term_pattern
 from engine.records.checklist import Rule, Strictness
 
 _QUOTED = re.compile(r'"[^"\n]{1,80}"|“[^”\n]{1,80}”|「[^」\n]{1,80}」|(?<!\w)[\'‘][^\'\n]{1,40}\'(?!\w)')
+_MOST_MATCHES = 40
+"""A statement makes one finding however many it has, and each match costs a pass over the statement."""
 
 
 @dataclass(frozen=True)
@@ -27,11 +30,11 @@ class Search:
 
     def matches(self, statement: Statement, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         """Matches in the statement's own words: not inside quotation marks or an allowed phrase."""
-        found = list(pattern.finditer(statement.folded))
+        found = list(islice(pattern.finditer(statement.folded), _MOST_MATCHES))
         if found and self.covers(statement):
-            yield from (match for match in found if not self.excuses(statement, match))
+            yield from (match for match in found if not self._excuses(statement, match))
 
-    def excuses(self, statement: Statement, match: re.Match[str]) -> bool:
+    def _excuses(self, statement: Statement, match: re.Match[str]) -> bool:
         shelters = (_QUOTED, term_pattern(self.rule.allow))
         return any(
             shelter.start() <= match.start() and match.end() <= shelter.end()

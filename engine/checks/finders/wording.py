@@ -132,7 +132,8 @@ def _is_part_of_name(statement: Statement, match: re.Match[str]) -> bool:
     before, after = text[max(0, match.start() - 6) : match.start()], text[match.end() : match.end() + 3]
     if re.match(r"[-_.][a-z]", after):
         return True
-    if statement.label and match.end() <= statement.folded.index(statement.label) + len(statement.label):
+    label = statement.label
+    if label and count_words(label) <= 2 and match.end() <= statement.folded.index(label) + len(label):
         return statement.shape != "row"
     if word.isupper():
         return word != "ASAP" and not before.lower().endswith("be ")

@@ -1,0 +1,1 @@
+"""Measure a reviewer stance on labelled cases, and tune it."""
