@@ -44,11 +44,9 @@ class LiveView:
 
     def on_stage(self, speakers: list[str], action: str, round: int) -> None:
         self._enter(round)
-        self._stage = one_line(f"{', '.join(dict.fromkeys(speakers))}: {action}")
+        self._stage = one_line(f"{', '.join(dict.fromkeys(speakers))} ({action})").replace("_", " ")
         if self._animated:
             self._show_status()
-        else:
-            self._say(Text(f"{self._stage}..."))
 
     def on_event(self, event: Event) -> None:
         match content := event.content:

@@ -2,11 +2,15 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Any
 
 from rich.cells import cell_len
 from rich.text import Text
 
+from engine.records.base import CODE, PERSON
 from engine.records.events import Fault, Rejection, Started, Stopped
+from engine.records.objection import Move, Objection
 from engine.records.transcript import Turn
 from engine.render.safe import one_line
 
@@ -18,6 +22,11 @@ _STYLES = {
     "accepted_risk": "yellow",
     "fixed": "green",
     "pressed": "yellow",
+}
+_NOTES = {
+    "closing": "the dissent, risks and conditions",
+    "missing": "what is missing",
+    "requested": "a request",
 }
 _MOST_IDS = 6
 _SHORTEST_LINE = 20
@@ -50,19 +59,26 @@ def turn_summary(turn: Turn) -> str:
     """What a turn did, such as "raised 2 objections; 1 fixed"."""
     if turn.action == "inherit":
         return f"carried over {counted(len(turn.elements), 'element')} and {counted(len(turn.facts), 'fact')}"
-    moves = Counter((move.outcome or move.action).replace("_", " ") for move in turn.moves)
+    moves = Counter(_word(move).replace("_", " ") for move in turn.moves)
     parts = [
         turn.sources and f"added {counted(len(turn.sources), 'source')}",
         turn.elements and not turn.moves and f"wrote {listed([element.id for element in turn.elements])}",
-        turn.dropped and f"dropped {listed(turn.dropped)}",
+        turn.dropped and not turn.moves and f"dropped {listed(turn.dropped)}",
         moves and ", ".join(f"{number} {word}" for word, number in moves.items()),
         turn.objections and f"raised {counted(len(turn.objections), 'objection')}",
         turn.action.startswith("review") and not turn.objections and "no new objection",
+        "ruling" in turn.notes and _ruling(turn.notes["ruling"]),
         turn.facts and f"quoted {counted(len(turn.facts), 'passage')}",
     ]
-    notes = ", ".join(name.replace("_", " ") for name, note in turn.notes.items() if note)
-    noted = f"recorded {notes}" if notes else "no change"
-    return one_line("; ".join(part for part in parts if isinstance(part, str)) or noted)
+    notes = ", ".join(name for name, note in turn.notes.items() if note)
+    said = "; ".join(part for part in parts if isinstance(part, str))
+    idle = "nothing left to rule on" if turn.action == "rule" else "no change"
+    return one_line(said or (f"recorded {_NOTES.get(notes, notes)}" if notes else idle))
+
+
+def _ruling(ruling: dict[str, Any]) -> str:
+    outcome = f'chose "{ruling["choice"]}"' if ruling["choice"] else ruling["verdict"].replace("_", " ")
+    return f"{outcome}, with {ruling['confidence']} confidence"
 
 
 def turn_remarks(turn: Turn) -> list[Remark]:
@@ -70,28 +86,30 @@ def turn_remarks(turn: Turn) -> list[Remark]:
     if turn.action == "inherit":
         return []
     new = {objection.id for objection in turn.objections}
-    raised = [
-        Remark(
-            _head(item.id, item.severity, f" on {item.target}"),
-            one_line(item.problem),
-            item.raised_by == "code",
-        )
-        for item in turn.objections
-    ]
-    moves = [
-        (
-            move.objection,
-            Remark(
-                _head(move.objection, move.outcome or move.action), one_line(move.text), move.by == "code"
-            ),
-        )
-        for move in turn.moves
-    ]
     return [
-        *(remark for about, remark in moves if about not in new),
-        *raised,
-        *(remark for about, remark in moves if about in new),
+        *(_answered(move) for move in turn.moves if move.objection not in new),
+        *map(_raised, turn.objections),
+        *(_answered(move) for move in turn.moves if move.objection in new),
     ]
+
+
+def _raised(objection: Objection) -> Remark:
+    # A person's objection is a request: what matters is what it asks for.
+    text = (objection.raised_by == PERSON and objection.suggestion) or objection.problem
+    where = (
+        f"{PurePath(objection.source).name}:{objection.line}" if objection.source and objection.line else ""
+    )
+    head = _head(objection.id, objection.severity, f"on {where or objection.target}")
+    return Remark(head, one_line(text), objection.raised_by == CODE)
+
+
+def _answered(move: Move) -> Remark:
+    patched = listed(list(dict.fromkeys(patch.element for patch in move.patches)))
+    return Remark(_head(move.objection, _word(move), patched), one_line(move.text), move.by == CODE)
+
+
+def _word(move: Move) -> str:
+    return "reopened" if move.outcome == "open" else move.outcome or move.action
 
 
 def _head(objection_id: str, word: str, rest: str = "") -> Text:
@@ -107,7 +125,7 @@ def incident(content: Started | Fault | Rejection | Stopped) -> str:
         case Fault():
             return one_line(f"{content.task} call failed: {content.cause}")
         case Rejection():
-            return one_line(f"{content.task} sent back: {' '.join(content.problems)}")
+            return one_line(f"{content.task} reply rejected: {' '.join(content.problems)}")
         case Stopped():
             cause = f": {content.error}" if content.error else ""
             return one_line(f"{content.status} ({content.stop_reason.replace('_', ' ')}){cause}")

@@ -89,7 +89,7 @@ def _first_draft(turns: Sequence[Turn]) -> State:
     first = State()
     settled: set[str] = set()
     for turn in turns:
-        if turn.moves or turn.speaker == PERSON:
+        if turn.moves or turn.speaker == PERSON or turn.action == "structure":
             settled.update(element.id for element in turn.elements)
         first.elements |= {element.id: element for element in turn.elements if element.id not in settled}
         first.notes = turn.notes | first.notes
@@ -125,7 +125,8 @@ def _patch(name: str, before: dict[str, Any] | None, after: dict[str, Any] | Non
 def _ruling(run: Run) -> dict[str, Any] | None:
     result = run.result()
     if result and result.decision:
-        ruling = result.decision.model_dump(exclude={"options", "cases", "comparisons", "risks"})
+        # The confidence already reflects `order_stable`, which means nothing for a single agent.
+        ruling = result.decision.model_dump(exclude={"options", "cases", "comparisons", "order_stable"})
         return ruling | {"risks": [risk.risk for risk in result.decision.risks]}
     return result.review.model_dump(include={"verdict", "score"}) if result and result.review else None
 

@@ -36,7 +36,7 @@ def entries(home: Path) -> list[Entry]:
 def _entry(run: Run) -> Entry:
     try:
         label, result, is_running = run.label(), run.result(), writer_of(run.path) is not None
-    except InputError as error:
+    except (InputError, OSError) as error:
         return Entry(run_id=run.id, path=str(run.path), status="unreadable", error=str(error))
     entry = Entry(
         **label.model_dump(exclude={"format_version", "run_id"}),

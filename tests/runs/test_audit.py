@@ -84,6 +84,12 @@ def test_a_cut_that_an_objection_asked_for_is_no_loss():
     assert findings(cutting(False)) == [("lost", "content_cut", "writer", 6, "R2")]
 
 
+def test_a_stand_in_for_a_must_have_does_not_hide_that_it_was_missed():
+    stand_in = element("R3", MUST, covers=[MUST]).model_copy(update={"flagged": "Nobody covered it."})
+    events = debate(draft={"elements": [R1, r2(covers=[])]}, structure={"elements": [stand_in]})
+    assert findings(events) == [("lost", "must_uncovered", "writer", 4, MUST)]
+
+
 def test_an_unfinished_run_has_not_lost_what_it_had_yet_to_use():
     assert findings(debate(draft={"elements": [R1]})[:5]) == []
 
@@ -112,9 +118,11 @@ def test_evidence_that_arrived_during_the_run_supports_a_figure():
     )
 
 
-def test_a_turn_that_repeats_the_draft_idled():
+def test_a_turn_that_repeats_the_draft_idled_if_it_cost_a_call():
     events = debate(structure={"elements": [R1_FIXED, R2], "notes": {}})
-    assert findings(events) == [("idle", "no_change", "arbiter", 8, "structure")]
+    assert findings(events) == []
+    events.insert(7, call("arbiter"))
+    assert findings(events) == [("idle", "no_change", "arbiter", 9, "structure")]
 
 
 def test_a_patch_that_changed_nothing_idled():

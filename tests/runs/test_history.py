@@ -146,7 +146,7 @@ def test_diff_refuses_runs_of_different_kinds(home):
 def test_trace_says_who_said_what_and_what_it_cost(home):
     finished(home)
     rows = [" ".join(row.split()) for row in moot("trace", "last").splitlines()]
-    assert "3 0:01 code -> writer: draft sent back: R1 has no test." in rows
+    assert "3 0:01 code -> writer: draft reply rejected: R1 has no test." in rows
     assert "8 1:05 writer -> all: [answer] 1 patched" in rows
     assert "writer 2 67% 240 25% $0.0200 25% 2.0 s 50% 1" in rows
     assert rows[-1] == "3 calls in 3 sequential steps, 960 tokens, $0.0800, 65.0 s."

@@ -55,9 +55,8 @@ def test_a_pipe_gets_plain_lines(monkeypatch):
     ] == [
         "Why.",
         "Round 1",
-        "reviewer: review...",
         "reviewer: review call failed: Why.",
-        "reviewer: review sent back: Why.",
+        "reviewer: review reply rejected: Why.",
         "reviewer: raised 1 objection [2 calls, 240 tokens]",
         "O1 major on R1: Why.",
         "arbiter: 1 upheld [2 calls, 240 tokens]",

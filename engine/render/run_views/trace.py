@@ -52,7 +52,7 @@ def _share_lines(events: Sequence[Event]) -> Iterator[Line]:
     if not shares:
         yield from (BLANK, Line(Text("No model was called.")))
         return
-    rows = [[Text(name, "bold") for name in ("ROLE", "CALLS", "TOKENS", "COST", "TIME", "SENT BACK")]]
+    rows = [[Text(name, "bold") for name in ("ROLE", "CALLS", "TOKENS", "COST", "TIME", "REJECTED")]]
     for share in shares:
         cells = [
             one_line(share.role),

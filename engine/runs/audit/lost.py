@@ -9,6 +9,8 @@ from engine.records.transcript import Element, State, fold, strings_in
 from engine.runs.audit.steps import Finding, Step, replay
 
 _FACT_ID = re.compile(r"(?<![A-Za-z\d])F\d+")
+# The elements that say which must-haves they answer to. A module only plans to.
+_COVERING = ("requirement", "option")
 _SHRUNK_TO = 0.7
 # Shorter values are labels, such as a likelihood; and a phrase that was objected to may well get shorter.
 _LABEL_CHARS = 10
@@ -83,16 +85,22 @@ def _facts(steps: Sequence[Step], complete: bool) -> Iterator[Finding]:
     for at, step in enumerate(steps):
         unused = [fact.id for fact in step.turn.facts if fact.id not in kept and fact.id not in last_cited]
         reader = next((later for later in steps[at + 1 :] if later.turn.elements and later.by_model), None)
-        if unused and reader and step.turn.action != "inherit":
+        if unused and reader and step.by_model:
             ids = ", ".join(unused)
-            message = f"Was handed {ids} by the {step.role} (event {step.event}); nobody ever cited that."
+            message = f"Was handed {ids} by the {step.role} (event {step.event}), never cited by anyone."
             yield reader.finding("fact_unused", ids, message)
+
+
+def _covers(element: Element, must: str) -> bool:
+    """Code keeps a must-have that nobody covered as a flagged requirement. That stand-in is no cover."""
+    is_stand_in = element.flagged and element.content.get("statement") == must
+    return element.type in _COVERING and not is_stand_in and must in strings_in(element.content)
 
 
 def _musts(inputs: Inputs, steps: Sequence[Step], complete: bool) -> Iterator[Finding]:
     final = fold(step.turn for step in steps)
     for must in inputs.brief.must:
-        if any(must in strings_in(element.content) for element in final.elements.values()):
+        if any(_covers(element, must) for element in final.elements.values()):
             continue
         drops = [
             step.finding(
@@ -100,14 +108,9 @@ def _musts(inputs: Inputs, steps: Sequence[Step], complete: bool) -> Iterator[Fi
             )
             for step, state in replay(steps)
             for old, _ in _replaced(step, state)
-            if must in strings_in(old.content)
+            if _covers(old, must)
         ]
-        # Only requirements and options say which must-haves they answer to.
-        authors = [
-            step
-            for step in steps
-            if any(element.content.keys() & {"covers", "musts"} for element in step.turn.elements)
-        ]
+        authors = [step for step in steps if any(item.type in _COVERING for item in step.turn.elements)]
         if drops:
             yield drops[-1]
         elif complete and authors:

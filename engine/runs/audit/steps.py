@@ -1,10 +1,11 @@
 """What the three audits share."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from engine.records.base import CODE, PERSON, Record
-from engine.records.events import Event, Spoke
+from engine.records.events import Call, Event, Spoke
 from engine.records.transcript import Element, State, Turn
 
 
@@ -24,6 +25,8 @@ class Step:
     event: int
     role: str
     turn: Turn
+    calls: int
+    """The model calls that went into the turn."""
 
     @property
     def by_model(self) -> bool:
@@ -38,11 +41,13 @@ class Step:
 
 
 def steps_in(events: Iterable[Event]) -> list[Step]:
-    return [
-        Step(number, event.sender, event.content.turn)
-        for number, event in enumerate(events, start=1)
-        if isinstance(event.content, Spoke)
-    ]
+    steps, calls = [], Counter[str]()
+    for number, event in enumerate(events, start=1):
+        if isinstance(event.content, Call):
+            calls[event.sender] += 1
+        elif isinstance(event.content, Spoke):
+            steps.append(Step(number, event.sender, event.content.turn, calls.pop(event.sender, 0)))
+    return steps
 
 
 def replay(steps: Iterable[Step]) -> Iterator[tuple[Step, State]]:

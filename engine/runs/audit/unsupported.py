@@ -16,6 +16,7 @@ def find_unsupported(inputs: Inputs, steps: Sequence[Step]) -> list[Finding]:
     given += strings_in(inputs.brief.model_dump(exclude={"sources", "files", "from_run"}))
     given += [str(weight) for weight in inputs.brief.criteria.values()]
     given += [text for step in steps if step.role == PERSON for _, text in _said(step.turn)]
+    given += strings_in(final.notes.get("comparisons"))  # Worked out by code.
     known = KnownFigures(given)
     remaining = [(where, known.unsourced(text)) for where, text in _draft(final)]
     found: dict[str, Finding] = {}
