@@ -63,7 +63,8 @@ def _search_failed(instance: str, cause: str, lang: str) -> str:
         lang,
         f"A web search at {instance} failed: {cause}. Check searxng_url, and that the instance's "
         "search.formats includes json.",
-        f"在 {instance} 的网页搜索失败：{cause}。请检查 searxng_url，以及该实例的 search.formats 是否包含 json。",
+        f"在 {instance} 的网页搜索失败：{cause}。"
+        "请检查 searxng_url，以及该实例的 search.formats 是否包含 json。",
     )
 
 

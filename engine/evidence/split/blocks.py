@@ -118,8 +118,10 @@ class _Scanner:
         return 0
 
     def _fence_end(self, at: int, fence: str) -> int:
-        closers = (n for n in range(at + 1, len(self._lines)) if self._lines[n].lstrip().startswith(fence))
-        return next(closers, len(self._lines))
+        closer = re.compile(rf"\s*{fence}+\s*$")
+        return next(
+            (n for n in range(at + 1, len(self._lines)) if closer.match(self._lines[n])), len(self._lines)
+        )
 
     def _starts_table(self, at: int) -> bool:
         return "|" in self._lines[at] and bool(_TABLE_RULE.match(self._line(at + 1)))
