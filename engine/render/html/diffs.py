@@ -59,11 +59,12 @@ def _elided(text: str, first: bool, last: bool) -> str:
     return f"{head}[…]{tail}"
 
 
-def flatten(value: JsonValue, label: Callable[[str], str]) -> str:
+def flatten(value: JsonValue, label: Callable[[str], str], separator: str = "\n") -> str:
+    """A field as text: one line for each item of a list, whatever the item holds."""
     if isinstance(value, list):
-        return "\n".join(flatten(item, label) for item in value)
+        return separator.join(flatten(item, label) for item in value)
     if isinstance(value, dict):
         return " · ".join(
-            f"{label(name)}: {text}" for name, item in value.items() if (text := flatten(item, label))
+            f"{label(name)}: {text}" for name, item in value.items() if (text := flatten(item, label, "; "))
         )
     return "" if value is None else str(value)

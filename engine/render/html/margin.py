@@ -9,6 +9,9 @@ from markdown_it import MarkdownIt
 
 from engine.records.evidence import Source
 from engine.records.objection import Objection
+from engine.render.phrases import relative_path
+
+_LONG_STRETCH, _KEPT_ROWS = 80, 10
 
 
 @dataclass(frozen=True)
@@ -28,10 +31,15 @@ class Stretch:
     findings: Sequence[Objection]
     rows: list[Row] = field(default_factory=list)
 
+    @property
+    def folded(self) -> range:
+        """The rows to fold away, so that the findings in a long file are not screens apart."""
+        return range(_KEPT_ROWS, len(self.rows) - _KEPT_ROWS) if len(self.rows) > _LONG_STRETCH else range(0)
+
 
 @dataclass(frozen=True)
 class Annotated:
-    name: str
+    path: str
     general: Sequence[Objection]
     """Findings about something missing, which have no line."""
     stretches: Sequence[Stretch]
@@ -58,7 +66,7 @@ def annotate(document: Source, objections: Sequence[Objection]) -> Annotated:
         stretches[-1].rows.append(
             Row(number, text, looks.get(number, ""), places.get(number), echoes.get(number, ()))
         )
-    return Annotated(document.name, general, stretches)
+    return Annotated(relative_path(document.name), general, stretches)
 
 
 def _looks(document: Source) -> dict[int, str]:

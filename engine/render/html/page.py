@@ -28,8 +28,12 @@ def to_html(result: Result, inputs: Inputs, events: Sequence[Event]) -> str:
     standing = _standing(result)
     parts = list(_parts(result))
     gists = {part.id: _gist(part) for part in parts}
+    flags = {part.id: part.flagged for part in parts if part.flagged and part.id in result.least_certain}
+    # A draft's opening lists these parts with their flags, so its warnings need not.
+    listed = {f"{id_}: {flag}" for id_, flag in flags.items() if layout != "decision"}
     # With rules alone nobody answers a finding, and the margin has said all there is.
     threads = [] if result.review and result.review.rules_only else result.objections
+    few = len(threads) <= _UNFOLDED_THREADS
     sheets = ["report", "debate", *([layout] if layout in ("prd", "document", "review") else [])]
     return render(
         "report.html",
@@ -43,12 +47,13 @@ def to_html(result: Result, inputs: Inputs, events: Sequence[Event]) -> str:
         contents=[],
         anchors={*gists, *(item.id for item in threads), *(element.id for element in draft)},
         gists=gists,
-        rated=any(part.certainty in ("medium", "high") for part in parts),
+        flags=flags,
+        warnings=[warning for warning in result.warnings if warning not in listed],
         standing=standing,
         upheld=_upheld_by_target(result),
         outcomes=_outcomes(result),
         threads=threads,
-        unfolded={objection.id for objection in standing[:_UNFOLDED_THREADS]},
+        unfolded={item.id for item in (threads if few else standing[:_UNFOLDED_THREADS])},
         figures=_places_by_figure(result),
         excerpts=quotes.excerpts(result.facts, [*inputs.sources, *inputs.documents, *state.sources]),
         documents=[margin.annotate(document, result.objections) for document in inputs.documents],
@@ -76,6 +81,8 @@ def _layout(result: Result) -> str:
 
 
 def _title(result: Result) -> str:
+    if result.brief.files:
+        return ", ".join(map(phrases.relative_path, result.brief.files))
     body = result.prd or result.document
     return body.title if body else phrases.subject(result)
 

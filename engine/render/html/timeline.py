@@ -53,6 +53,8 @@ class Step:
         said += [t.say(f"{count} {t(word)}", f"{t(word)} {count} 条") for word, count in moves.items()]
         if turn.action in _DEEDS and not turn.objections:
             said.append(t.say(*_DEEDS[turn.action]))
+        if turn.action == "rule" and not turn.moves:
+            said.append(t.say("had no open objection to rule on", "没有待裁定的异议"))
         account = t.comma.join(said) or t.say("changed nothing", "未作改动")
         if self.sent_back:
             account += t.aside(t.say("sent back ", "被退回 ") + t.count(self.sent_back, "time", "次"))

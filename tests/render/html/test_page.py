@@ -65,7 +65,7 @@ def test_only_objections_to_the_choice_stand_at_the_top():
 def test_an_unsettled_question_says_what_to_find_out_and_that_order_mattered():
     page = read(results.insufficient_evidence())
     assert texts(page, "#find-out p") == ["How fast the catalogue is expected to grow."]
-    assert "The ruling changed" in texts(page, ".vitals")[0]
+    assert "Sensitive to the order" in texts(page, ".vitals")[0]
 
 
 def test_an_incomplete_run_says_so_first_and_shows_its_draft():
@@ -201,3 +201,32 @@ def test_a_chinese_page_has_no_english_of_its_own(build):
     own = set(re.findall(r"[A-Za-z]{4,}", page.body.get_text(" ")))
     assert own <= {"Moot", "token", "qwen", "plus", "decision", "risk", "ignored", "cost"}
     assert page.html["lang"] == "zh"
+
+
+def test_one_agent_asked_once_says_nothing_about_order():
+    result = results.insufficient_evidence()
+    result.mode = "single"
+    assert "order" not in texts(read(result), ".vitals")[0]
+
+
+def test_a_flag_is_said_once_at_the_top():
+    result = results.full_prd()
+    result.prd.requirements[2].flagged = "It has no test."
+    result.warnings = ["R3: It has no test.", "a.png was skipped."]
+    page = read(result)
+    assert texts(page, "#least-certain .caution") == ["It has no test."]
+    assert texts(page, "#warnings li") == ["a.png was skipped."]
+
+
+def test_a_long_file_folds_between_findings_and_names_no_home_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    result, path = results.review(), str(tmp_path / "spec.md")
+    result.brief.text, result.brief.files = path, [path]
+    result.objections = [result.objections[2].model_copy(update={"source": path, "line": 200})]
+    inputs = results.inputs_of(result)
+    inputs.documents = [Source(name=path, text="Some words.\n" * 220)]
+    page = read(result, inputs)
+    unfolded = [int(line["data-line"]) for line in page.select(".stretch > .line")]
+    assert unfolded == [*range(1, 11), *range(190, 221)]
+    assert len(page.select(".stretch .line")) == 220
+    assert str(tmp_path) not in str(page)
