@@ -2,7 +2,7 @@
 
 from docx.document import Document
 from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
+from docx.oxml.ns import nsdecls, qn
 from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Twips
 
@@ -63,6 +63,14 @@ _PARAGRAPH_STYLES = {
 def dress(document: Document, run_id: str, *, chinese: bool) -> None:
     """Replace the default template's styles and page with the report's."""
     document.styles.element[:] = list(parse_xml(f"<w:styles {_W}>{_styles(chinese)}</w:styles>"))
+    # The template dates from Word 2010: it would open in compatibility mode, and show a preview of itself.
+    document.settings.element.xpath('.//w:compatSetting[@w:name="compatibilityMode"]')[0].set(
+        qn("w:val"), "15"
+    )
+    for relations in (document.part.rels, document.part.package.rels):
+        for key, relation in list(relations.items()):
+            if relation.reltype.endswith(("/thumbnail", "/stylesWithEffects")):
+                del relations[key]
     page = document.sections[0]
     page.page_width, page.page_height = Twips(_PAGE_WIDTH), Twips(_PAGE_HEIGHT)
     page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Twips(_MARGIN)

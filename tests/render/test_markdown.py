@@ -87,7 +87,7 @@ def test_every_objection_has_its_outcome_and_nothing_is_called_verified(build):
     text = to_markdown(result)
     for objection in result.objections:
         assert objection.problem in text
-        assert objection.reason in text
+        assert objection.reason in text or objection.decided_by == "code"
     assert "verif" not in text.lower()
     assert "\\" not in text
 
@@ -105,6 +105,29 @@ def test_the_unread_share_is_never_rounded_to_all_or_nothing(read, share):
     result = results.decision()
     result.coverage = Coverage(sources=1, passages=1000, passages_read=read)
     assert f" {share}% went unread" in to_markdown(result)
+
+
+def test_warnings_that_have_their_own_place_are_not_repeated():
+    result = results.full_prd()
+    flag = result.prd.requirements[2].flagged
+    result.coverage = Coverage(sources=1, passages=2000, passages_read=500)
+    result.warnings = [f"R3: {flag}", "1,500 of 2,000 passages went unread.", "R3: was cut short."]
+    text = to_markdown(result)
+    assert (text.count(flag), text.count("went unread")) == (1, 1)
+    assert "1 warning below" in text and "- R3: was cut short." in text
+
+
+def test_one_agent_alone_is_not_said_to_have_changed_its_mind():
+    result = results.insufficient_evidence().model_copy(update={"mode": "single"})
+    assert "opposite order" not in to_markdown(result)
+
+
+def test_only_a_row_of_a_table_is_quoted_with_its_context():
+    result = results.decision()
+    result.facts[0].context, result.facts[6].context = "Search trial, October", "item,monthly_eur"
+    text = to_markdown(result)
+    assert "notes/budget.csv:2-4 (item,monthly_eur)" in text
+    assert "Search trial, October" not in text
 
 
 def test_unknown_usage_is_left_out():

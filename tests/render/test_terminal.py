@@ -90,7 +90,7 @@ def test_a_review_prints_as_a_compiler_would(piped):
         "not ready · Score: 4/10",
         "Checks performed",
         "Strengths",
-        "1. Choose",
+        "1. O1 contradiction, line 7: Choose",
     ]
     positions = [text.index(part) for part in later]
     assert positions == sorted(positions)

@@ -59,19 +59,22 @@ def decision_record(page: Page, decision: Decision) -> list[Block]:
 
 def decision_screen(page: Page, decision: Decision) -> list[Block]:
     t = page.t
+    cases = [
+        Item(page.element(case, prose(case.option), t.colon, prose(case.case))) for case in decision.cases
+    ]
     reversal = page.titled("would_reverse", bullets(decision.would_reverse))
     return [
         Heading(prose(phrases.subject(page.result)), 1),
         *page.incomplete(),
         *_answer(page, decision),
         *page.standing(with_fixes=False),
-        Paragraph(page.labelled("rationale", prose(decision.rationale), page.cited(decision.facts))),
+        _rationale(page, decision),
         *_dissent(page, decision),
         *reversal,
         *page.titled("risks", _risks(page, decision)),
         *_follow_up(page, decision),
         *changes(page),
-        *section(t("options"), [*_matrix(page, decision), *_comparisons(page, decision)]),
+        *section(t("options"), [*(_matrix(page, decision) or cases), *_comparisons(page, decision)]),
         *section(t("debate"), record.record(page)),
         page.stamp(at_end=True),
     ]
@@ -115,10 +118,10 @@ def _answer(page: Page, decision: Decision) -> list[Block]:
             for mark in case.musts
             if mark.status == "fail"
         ]
-    if not decision.order_stable:
+    if not decision.order_stable and page.result.mode != "single":  # One agent alone is asked only once.
         unstable = t.say(
-            "The arbiter ruled differently when the options were put in the opposite order.",
-            "调换方案的先后顺序后，仲裁人的裁定不一致。",
+            "The arbiter ruled differently with the options in the opposite order. A third ruling settled it.",
+            "调换方案的先后顺序后，仲裁人的裁定不一致，最终由第三次裁定确定。",
         )
         blocks.append(Paragraph(line(Span(unstable, tone="warning"))))
     return blocks
@@ -127,10 +130,14 @@ def _answer(page: Page, decision: Decision) -> list[Block]:
 def _why(page: Page, decision: Decision) -> list[Block]:
     t = page.t
     if decision.choice is None:
-        chosen = line(t.say("No option is chosen. ", "未选定方案。"))
+        chosen = line(t.say("No option is chosen.", "未选定方案。"))
     else:
-        chosen = line(t("chosen"), t.colon, t.say('"', "“"), prose(decision.choice), t.say('". ', "”。"))
-    return [Paragraph(line(chosen, prose(decision.rationale), page.cited(decision.facts)))]
+        chosen = line(t("chosen"), t.colon, t.say('"', "“"), prose(decision.choice), t.say('"', "”"))
+    return [Paragraph(chosen), _rationale(page, decision)]
+
+
+def _rationale(page: Page, decision: Decision) -> Block:
+    return Paragraph(page.labelled("rationale", prose(decision.rationale), page.cited(decision.facts)))
 
 
 def _dissent(page: Page, decision: Decision) -> list[Block]:
@@ -187,8 +194,6 @@ def _matrix(page: Page, decision: Decision) -> list[Block]:
             note = t.aside(t("disqualified")) if case.disqualified else ""
             rows.setdefault(t("total"), {})[case.id] = line(strong(f"{case.total:.2f}"), note)
     names = [f"{case.id} {phrases.shorten(case.option, 60)}" for case in cases]
-    if not rows:
-        return bullets(names)
     body = ([prose(name), *(cells.get(case.id, ()) for case in cases)] for name, cells in rows.items())
     return table([t("option"), *names], body)
 

@@ -34,10 +34,26 @@ class Page:
         self.result = result
         self.t = Labels(result.brief.lang)
         self.parts = parts_of(result)
+        self.warnings = [warning for warning in result.warnings if not self._shown_elsewhere(warning)]
         self.figures: dict[str, list[str]] = {}
         """Unsourced figures, by the element or field that holds them."""
         for found in result.unsourced_figures:
             self.figures.setdefault(found.where, []).append(found.figure)
+
+    def _shown_elsewhere(self, warning: str) -> bool:
+        """Some warnings are for readers of the JSON. A report has a better place for what they say."""
+        part = self.parts.get(warning.partition(":")[0])
+        coverage, decision = self.result.coverage, self.result.decision
+        counts = {f"{coverage.passages:,}", f"{coverage.passages - coverage.passages_read:,}"}
+        return bool(
+            (part and warning == f"{part.id}: {part.flagged}")
+            or (re.search("unread|未读", warning) and set(re.findall(r"\d[\d,]*", warning)) == counts)
+            or (
+                decision
+                and not decision.order_stable
+                and re.search("order of the options|顺序.*第三", warning)
+            )
+        )
 
     def labelled(self, key: str, *pieces: Piece) -> Line:
         # The colon stays outside the bold, or Markdown would not close it before a Chinese character.
@@ -52,20 +68,25 @@ class Page:
         return muted(" [", prose(", ".join(notes)), "]") if notes else ()
 
     def marks(self, part: Part) -> Line:
-        """` [F3 · revised · certainty low]`. What is usual goes unsaid: first drafts and high certainty."""
+        """` [F3 · revised · low certainty]`. What is usual goes unsaid: first drafts and high certainty."""
         t = self.t
-        notes = [", ".join(part.facts)] if part.facts else []
+        notes = [", ".join(sorted(part.facts, key=lambda name: (len(name), name)))] if part.facts else []
         if part.status == "revised" or (part.status == "new" and self.result.parent_run_id):
             notes.append(t(part.status))
         if getattr(part, "assumption", False):
             notes.append(t("assumption"))
         if part.id in self.figures:
             notes.append(t.say("assumes ", "假设值 ") + ", ".join(self.figures[part.id]))
-        if part.certainty in ("low", "medium"):
-            notes.append(t.say(f"{part.certainty} certainty", f"把握{t(part.certainty)}"))
+        if doubt := self.doubt(part):
+            notes.append(doubt)
         if part.flagged:
             notes.append(t("flagged"))
         return self.cited([DOT.join(notes)] if notes else [])
+
+    def doubt(self, part: Part) -> str:
+        if part.certainty not in ("low", "medium"):
+            return ""
+        return self.t.say(f"{part.certainty} certainty", f"把握{self.t(part.certainty)}")
 
     def element(self, part: Part, *pieces: Piece) -> Line:
         """A part's first line. `readback` finds the part again by the bold id."""
@@ -84,8 +105,8 @@ class Page:
         facts = [f"{result.created_at:%Y-%m-%d}", t("run") + t.colon + result.run_id]
         if result.parent_run_id:
             facts.append(t("revises") + t.colon + result.parent_run_id)
-        if result.warnings and not at_end:
-            facts.append(t.count(len(result.warnings), "warning", "条警告") + t.say(" below", "见文末"))
+        if self.warnings and not at_end:
+            facts.append(t.count(len(self.warnings), "warning", "条警告") + t.say(" below", "见文末"))
         return Paragraph(muted(prose(DOT.join(facts))))
 
     def incomplete(self) -> list[Block]:

@@ -3,12 +3,15 @@
 import json
 import re
 
+from engine.records.base import CODE
 from engine.records.evidence import Fact
 from engine.records.objection import Objection
 from engine.render import phrases
 from engine.render.layout.page import DOT, OUTCOME_TONES, Page
 from engine.render.outline import Block, Item, Line, Paragraph, Quote, bullets, line, muted, prose, strong
 from engine.render.safe import one_line, strip_controls
+
+_SHEETS = (".csv", ".tsv", ".xlsx")
 
 
 def record(page: Page) -> list[Block]:
@@ -17,7 +20,7 @@ def record(page: Page) -> list[Block]:
 
 def cautions(page: Page) -> list[Block]:
     return [
-        *page.titled("warnings", bullets(page.result.warnings)),
+        *page.titled("warnings", bullets(page.warnings)),
         *page.titled("least_certain", _least_certain(page)),
         *_assumptions(page),
     ]
@@ -61,7 +64,7 @@ def _quote(page: Page, fact: Fact) -> list[Block]:
     t = page.t
     where = line(strong(fact.id), " ", muted(prose(phrases.fact_location(fact, t))))
     # A row of a table means nothing without its header. A heading adds little to a sentence.
-    if fact.context and any(mark in fact.context and mark in fact.quote for mark in ",;|\t"):
+    if fact.context and (fact.source.lower().endswith(_SHEETS) or fact.quote.lstrip().startswith("|")):
         where = line(where, muted(t.aside(one_line(fact.context))))
     if "\n" in fact.quote.strip():
         return [Item(where), Quote(verbatim(fact.quote), depth=1)]
@@ -70,7 +73,8 @@ def _quote(page: Page, fact: Fact) -> list[Block]:
 
 def _thread(page: Page, objection: Objection) -> list[Block]:
     t = page.t
-    about = muted(prose(DOT.join([t(objection.severity), objection.target, objection.check])))
+    targets = ", ".join([objection.target, *objection.related])
+    about = muted(prose(DOT.join([t(objection.severity), targets, objection.check])))
     blocks: list[Block] = [
         Item(
             line(
@@ -94,17 +98,20 @@ def outcome(page: Page, objection: Objection) -> Line:
     """`upheld (arbiter): the reason`."""
     t = page.t
     word = t(objection.outcome)
+    by_rule = (objection.outcome, objection.decided_by) == ("upheld", CODE)  # Its reason says only that.
     rest = phrases.outcome_phrase(objection, t).removeprefix(word)
-    reason = line(t.colon, prose(objection.reason)) if objection.reason else ()
+    reason = line(t.colon, prose(objection.reason)) if objection.reason and not by_rule else ()
     return line(strong(word, OUTCOME_TONES.get(objection.outcome)), rest, reason)
 
 
 def _least_certain(page: Page) -> list[Block]:
-    flagged = {part.id: part.flagged for part in page.parts.values() if part.flagged}
-    return [
-        Item(line(prose(page.gist(part_id)), page.cited([flagged[part_id]] if part_id in flagged else [])))
-        for part_id in dict.fromkeys([*flagged, *page.result.least_certain])
-    ]
+    flagged = [part.id for part in page.parts.values() if part.flagged]
+    blocks: list[Block] = []
+    for part_id in dict.fromkeys([*flagged, *page.result.least_certain]):
+        part = page.parts.get(part_id)
+        why = (part.flagged or page.doubt(part)) if part else ""
+        blocks.append(Item(line(prose(page.gist(part_id)), page.cited([why] if why else []))))
+    return blocks
 
 
 def _assumptions(page: Page) -> list[Block]:

@@ -75,12 +75,13 @@ def review_summary(page: Page) -> list[Block]:
     if review is None:
         return [*record.cautions(page), *record.course(page)]
     by_id = {item.id: item for item in page.result.objections}
-    fixes: list[Block] = [
-        Item(
-            line(prose(item.suggestion), page.cited([item.id, phrases.finding_location(item)])), number=number
-        )
-        for number, item in enumerate((by_id[name] for name in review.fixes), 1)
-    ]
+    fixes: list[Block] = []
+    for number, item in enumerate((by_id[name] for name in review.fixes), 1):
+        place = phrases.finding_location(item)
+        if len(review.files) == 1:
+            place = page.t.say(f"line {item.line}", f"第 {item.line} 行") if item.line else ""
+        about = page.t.comma.join(filter(None, (f"{item.id} {item.check.rpartition('.')[2]}", place)))
+        fixes.append(Item(line(muted(prose(about), page.t.colon), prose(item.suggestion)), number=number))
     return [
         Paragraph(_verdict(page, review), key_point=True),
         *_checks(page),
