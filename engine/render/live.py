@@ -61,7 +61,9 @@ class LiveView:
                 self._say(Text(f"{one_line(role)}: {incident(content)}", "yellow"))
             case Started():
                 if content.resumed:
-                    self._say(Text("Resumed. Finished calls are not made again.", "dim"))
+                    self._say(
+                        Text("Resumed. Finished calls are reused; the counts below start from here.", "dim")
+                    )
             case _:
                 self.hide_status()
                 # The command reports the error itself, with its remedy.

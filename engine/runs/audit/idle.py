@@ -16,8 +16,9 @@ def _empty_turns(steps: Sequence[Step]) -> Iterator[Finding]:
         turn = step.turn
         if not step.by_model:
             continue
-        # A review that finds nothing more is how a debate converges, and a turn with no call cost nothing.
-        if step.calls and not (step.is_review or _changes_draft(turn, state) or _adds_to_record(turn, state)):
+        # A review that finds nothing more is how a debate converges, and leaves nothing to rule on.
+        nothing_to_do = step.is_review or (turn.action == "rule" and not state.open_objections())
+        if step.calls and not (nothing_to_do or _changes_draft(turn, state) or _adds_to_record(turn, state)):
             message = f"Called a model for its `{turn.action}` turn, and changed nothing."
             yield step.finding("no_change", turn.action, message)
         for move in turn.moves:

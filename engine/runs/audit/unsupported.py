@@ -43,7 +43,9 @@ def _story(step: Step, figure: str, where: str, places: list[str]) -> str:
 def _draft(record: Turn | State) -> Iterator[tuple[str, str]]:
     elements = record.elements.values() if isinstance(record, State) else record.elements
     yield from ((element.id, element.text()) for element in elements)
-    yield from ((name, "\n".join(strings_in(note))) for name, note in record.notes.items())
+    for name, note in record.notes.items():
+        fields = note if isinstance(note, dict) else {name: note}
+        yield from ((field, "\n".join(strings_in(value))) for field, value in fields.items())
 
 
 def _said(turn: Turn) -> Iterator[tuple[str, str]]:
