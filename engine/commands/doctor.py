@@ -3,6 +3,7 @@
 from typing import Any
 
 import click
+
 from engine.commands.common import model_options, print_json
 
 

@@ -65,8 +65,8 @@ class Client:
         finally:
             self._free_places.append(lane)
         response = responses[-1]
-        text = response.text.replace(self._key, "[key]") if len(self._key) >= 8 else response.text
-        return read_response(response.status_code, response.headers, text, self._route.endpoint)
+        endpoint = self._route.endpoint
+        return read_response(response.status_code, response.headers, response.text, endpoint, self._key)
 
     async def close(self) -> None:
         for lane in self._lanes:

@@ -94,9 +94,11 @@ async def probe_models(settings: Settings, notify: Callable[[str], None]) -> lis
 
 
 async def _examine(probe: Probe, settings: Settings, notify: Callable[[str], None]) -> None:
+    # Any role may be named here, so the pool is not told which of them came from a flag.
+    origins = {name: origin for name, origin in settings.origins.items() if name in SCALARS}
     # The other models stay named, since they decide which of them the base URL and MOOT_API_KEY belong to.
     cast = settings.model_copy(
-        update={"role_models": settings.role_models | {_ROLE: probe.model}, "origins": {}}
+        update={"role_models": settings.role_models | {_ROLE: probe.model}, "origins": origins}
     )
     journal = _Scratch()
     try:

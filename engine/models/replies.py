@@ -89,8 +89,12 @@ def _tidy(value: Any, schema: Json) -> Any:
         # The branch that drops the least is the one that was meant.
         return max(fitting, key=lambda each: len(repr(each)), default=value)
     if isinstance(value, dict) and "properties" in schema:
+        fields = schema["properties"]
+        # A key that may be null may be left out. A list may not: silence is not an empty review.
         return {
-            name: _tidy(value[name], part) for name, part in schema["properties"].items() if name in value
+            name: _tidy(value.get(name), field_schema)
+            for name, field_schema in fields.items()
+            if name in value or {"type": "null"} in field_schema.get("anyOf", ())
         }
     if isinstance(value, list) and "items" in schema:
         return [_tidy(item, schema["items"]) for item in value]

@@ -46,6 +46,7 @@ class Completion:
     cost_usd: float | None
 
 
+_SHORTEST_SECRET = 6
 _BAD_KEY = re.compile(r"api.?key.{0,12}(not valid|invalid|expired)|(invalid|incorrect|valid).api.?key", re.I)
 _NO_CREDIT = re.compile(
     r"arrearage|insufficient.balance|credit balance|billing_hard_limit|FreeTierOnly", re.I
@@ -62,7 +63,9 @@ _TOO_LONG = re.compile(
 _FORMAT_NAMED = re.compile(r"response_format|json_schema|json_object|requested parameters", re.I)
 
 
-def read_response(status: int, headers: Mapping[str, str], text: str, endpoint: Preset) -> Completion:
+def read_response(
+    status: int, headers: Mapping[str, str], text: str, endpoint: Preset, key: str
+) -> Completion:
     """Raises CallFailure unless the response holds a reply. The reply may be blank."""
     body = _object(text)
     choices = body.get("choices")
@@ -73,7 +76,10 @@ def read_response(status: int, headers: Mapping[str, str], text: str, endpoint: 
     said = _mapping(error).get("message") or error or body.get("message") or body.get("detail")
     if not said and not text.lstrip().startswith("<"):
         said = "no reply in the response" if status == 200 else text
-    cause = f"HTTP {status}: {' '.join(printable(str(said or 'a web page')).split())[:300]}".rstrip(". :")
+    words = " ".join(printable(str(said or "a web page")).split())
+    if len(key) >= _SHORTEST_SECRET:
+        words = words.replace(key, "[key]")
+    cause = f"HTTP {status}: {words[:300]}".rstrip(". :")
     if status == 200:
         # OpenRouter, for one, reports its upstream's status in the body.
         code = str(_mapping(error).get("code"))

@@ -88,6 +88,13 @@ def test_a_union_keeps_the_branch_that_was_meant():
     assert "patch.id is 'R2'" in read_reply('{"patch": {"id": "R2"}}', schema).problems[0]
 
 
+def test_a_missing_key_is_null_where_it_may_be_but_never_an_empty_list():
+    fields = {"patch": {"anyOf": [{"type": "string"}, {"type": "null"}]}, "objections": {"type": "array"}}
+    schema = {"type": "object", "properties": fields, "required": list(fields)}
+    assert read_reply('{"objections": []}', schema).value == {"patch": None, "objections": []}
+    assert read_reply('{"patch": null}', schema).value is None
+
+
 @settings(derandomize=True, max_examples=300, deadline=None, database=None)
 @given(st.integers(0, len(TEXT)), st.integers(0, 9), st.text("{}[]\"',:\\`<>/ \nak1", max_size=12))
 def test_whatever_the_damage_there_is_a_valid_value_or_a_problem(at, removed, inserted):

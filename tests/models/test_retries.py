@@ -90,3 +90,9 @@ def test_an_echoed_key_reaches_neither_the_message_nor_the_journal(endpoint, mon
     with pytest.raises(ModelError, match=r"Bearer \[key\]. Set MOOT_API_KEY"):
         session.ask()
     assert "sk-do-not-show" not in str(session.events)
+
+
+def test_a_dummy_key_that_is_a_word_stays_in_replies(endpoint, monkeypatch):
+    monkeypatch.setenv("MOOT_API_KEY", "placeholder")
+    endpoint.on(reply={"reason": "It is a placeholder."})
+    assert Session().ask().value["reason"] == "It is a placeholder."

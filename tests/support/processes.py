@@ -1,5 +1,8 @@
 """Run Moot as a real process, and see what it leaves behind. Needs Linux's /proc."""
 
+import io
+import multiprocessing
+import os
 import subprocess
 import sys
 import time
@@ -7,6 +10,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 CLI = Path(__file__).parents[2] / "cli.py"
+_HEAVY_MODULES = [
+    "pytest", "openai.resources.chat", "engine.api", "engine.commands.delivery", "engine.debate.chat",
+    "engine.models.caller", "engine.models.client",
+]  # fmt: skip
 
 
 @contextmanager
@@ -18,6 +25,24 @@ def moot_process(*arguments, **options):
             yield process
         finally:
             process.kill()
+
+
+def fork_moot(*arguments):
+    """Start Moot from a process that has done the imports, which saves seconds. Its output is dropped."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(_HEAVY_MODULES)
+    process = context.Process(target=_main, args=[list(map(str, arguments)), dict(os.environ)], daemon=True)
+    process.start()
+    return process
+
+
+def _main(arguments, environment):
+    import cli
+
+    os.environ.clear()
+    os.environ.update(environment)
+    sys.argv, sys.stdout = ["moot", *arguments], io.StringIO()
+    sys.exit(cli.main())
 
 
 def wait_until(condition, seconds=60):

@@ -9,7 +9,7 @@ import sys
 
 
 def serve() -> None:
-    import xllamacpp
+    import xllamacpp  # type: ignore[import-untyped]
 
     options = json.loads(sys.stdin.readline())
     params = xllamacpp.CommonParams()

@@ -104,7 +104,7 @@ def _cause(error: Exception) -> str:
 
 def _progress(report: Callable[[int], None]) -> Any:
     """A progress bar class that reports each tenth, since a drawn bar would fight with the live view."""
-    from tqdm import tqdm
+    from tqdm import tqdm  # type: ignore[import-untyped]
 
     class Tenths(tqdm):  # type: ignore[misc]
         def __init__(self, *args: Any, **options: Any) -> None:
