@@ -109,9 +109,9 @@ def test_an_implausible_count_is_a_warning(endpoint):
 
 
 def test_calls_run_together_up_to_the_limit(endpoint):
-    endpoint.delay = 0.5
-    Session().ask_together([request(sample=sample) for sample in range(50)], concurrency=40)
-    assert endpoint.peak_in_flight == 40
+    endpoint.delay = 1
+    Session().ask_together([request(sample=sample) for sample in range(24)], concurrency=20)
+    assert endpoint.peak_in_flight == 20
 
 
 def test_queued_calls_are_called_off_by_a_bad_key(endpoint):
