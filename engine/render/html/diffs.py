@@ -13,7 +13,7 @@ from engine.records.objection import Patch
 # Chinese has no spaces, so each of its characters is compared on its own.
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*%?|[^\W\d\u3400-\u9fff]+|\s+|.")
 _BRIDGE_CHARS = 5
-_CONTEXT_CHARS = 110
+_CONTEXT_TOKENS = 40
 
 Span = tuple[Literal["same", "del", "ins"], str]
 
@@ -38,24 +38,25 @@ def word_diff(old: str, new: str) -> list[Span]:
     spans: list[Span] = []
     removed = added = ""
     for index, step in enumerate(steps):
-        was = "".join(old_tokens[step.src_start : step.src_end])
+        tokens = old_tokens[step.src_start : step.src_end]
+        was = "".join(tokens)
         first, last = index == 0, index == len(steps) - 1
         # A stray shared word inside a rewritten phrase would only chop it up.
         if step.tag != "equal" or (len(was) <= _BRIDGE_CHARS and not first and not last):
             removed += was
             added += "".join(new_tokens[step.dest_start : step.dest_end])
         else:
-            spans += [("del", removed), ("ins", added), ("same", _elided(was, first, last))]
+            spans += [("del", removed), ("ins", added), ("same", _elided(tokens, first, last))]
             removed = added = ""
     spans += [("del", removed), ("ins", added)]
     return [span for span in spans if span[1]]
 
 
-def _elided(text: str, first: bool, last: bool) -> str:
-    if len(text) <= 3 * _CONTEXT_CHARS:
-        return text
-    head = "" if first else text[:_CONTEXT_CHARS]
-    tail = "" if last else text[-_CONTEXT_CHARS:]
+def _elided(tokens: list[str], first: bool, last: bool) -> str:
+    if len(tokens) <= 3 * _CONTEXT_TOKENS:
+        return "".join(tokens)
+    head = "" if first else "".join(tokens[:_CONTEXT_TOKENS]).rstrip() + " "
+    tail = "" if last else " " + "".join(tokens[-_CONTEXT_TOKENS:]).lstrip()
     return f"{head}[…]{tail}"
 
 

@@ -39,7 +39,7 @@ def test_a_difference_keeps_figures_whole_and_splits_chinese():
 def test_a_long_unchanged_stretch_is_cut_short():
     same = "word " * 500
     (_, kept), *change = word_diff(f"{same}old", f"{same}new")
-    assert kept.startswith("[…]")
+    assert kept.startswith("[…] word ")
     assert len(kept) < 200
     assert change == [("del", "old"), ("ins", "new")]
 
