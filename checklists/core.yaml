@@ -119,7 +119,7 @@ checks:
               industry standard, best practice*, world class, best in class,
               视情况, 酌情, 必要时, 适时, 尽量, 尽可能, 原则上, 业界领先]
       unless_timed: [fast, quick, quickly, rapid, rapidly, promptly, swift, swiftly, speedy, snappy, timely, soon,
-                     shortly, asap, in good time, in due course, without undue delay, without noticeable delay,
+                     as soon as possible, shortly, asap, in good time, in due course, without undue delay, without noticeable delay,
                      near real time, low latency, regularly, periodically, frequently, from time to time,
                      a while, a long time, a short time, too long, too late, too early, well before,
                      well in advance, well ahead, briefly, prolonged, extended period, lengthy, recent, recently,
@@ -142,7 +142,7 @@ checks:
                         高并发, 高可用, 良好, 较好, 较高, 较低, 较大, 适当, 合适, 合理, 足够, 大量, 海量, 少量, 若干,
                         大部分, 过多, 过大, 显著, 大幅, 较长, 较短, 较多, 较少, 较小, 较远, 较近, 过长, 过高, 过低,
                         大额, 小额, 附近, 多次, 一定数量, 一定金额, 明显, 严重, 适量, 恰当, 妥善, 充足]
-      allow: [as soon as the, as soon as a, as soon as an, as soon as it, as soon as they, as required by,
+      allow: [as soon as, fast path*, slow path*, frequently requested, as required by,
               how quickly, how fast, how large, frequently asked, acceptable use, least significant,
               most significant, significant digit*, significant figure*, large language, large text, large print,
               good standing, sufficient funds, sufficient balance, quick start, most recent, most recently,
@@ -166,7 +166,7 @@ checks:
     severity: major
     rule:
       kind: placeholder
-      terms: [tbd, tbc, tba, t.b.d, fixme, lorem ipsum, not yet decided, not yet determined, not decided yet,
+      terms: [tbd, tbc, tba, t.b.d, fixme, lorem ipsum,
               待补充, 待完善, 待填写, 待商定, 待定义, 后续补充, 稍后补充, 尚未确定, 暂未确定, 另行确定, 此处省略]
       allow: [待补充材料, 待补充资料]
     examples:

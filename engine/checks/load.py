@@ -66,7 +66,10 @@ def available_checklists(project_dir: Path | None = None) -> dict[str, Path]:
     """Every checklist that has a name. A project's own hides a built-in one of the same name."""
     folders = [BUILT_IN, *([project_dir / "checklists"] if project_dir else [])]
     return {
-        path.stem: path for folder in folders for path in sorted(folder.glob("*")) if path.suffix in SUFFIXES
+        path.stem: path
+        for folder in folders
+        for path in sorted(folder.glob("*"))
+        if path.suffix.lower() in SUFFIXES
     }
 
 

@@ -13,6 +13,8 @@ Shape = Literal["heading", "paragraph", "item", "row", "header", "quote"]
 LABEL_LEVEL = 9
 """The level of a bold or colon-ended line that does a heading's work."""
 
+_LONG_PARAGRAPH = 150
+_ESSAY_PARAGRAPHS = 15
 _SENTENCE_END = re.compile(
     r"[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<![|/] \d\.)(?=\s+(?![a-z])|\s*$)|[。！？]"
 )
@@ -95,3 +97,10 @@ class Outline:
     is_markdown: bool
     guessed_headings: bool
     """True when the format marks no headings, so that they were told from how the lines look."""
+
+    @cached_property
+    def is_essay(self) -> bool:
+        """Whether it is mostly long paragraphs, as an argument is and a list of requirements is not."""
+        sizes = [(len(item.text), item.shape == "paragraph") for item in self.statements]
+        prose = [size for size, is_paragraph in sizes if is_paragraph and size > _LONG_PARAGRAPH]
+        return len(prose) >= _ESSAY_PARAGRAPHS and 2 * sum(prose) > sum(size for size, _ in sizes)

@@ -1,36 +1,27 @@
 """`moot checklist`."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-from engine.commands.common import model_options, print_json
-
-Command = TypeVar("Command", bound=Callable[..., Any])
+from engine.commands.common import model_options, print_json, stacked
 
 _JSON = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
 _FORCE = click.option("--force", is_flag=True, help="Overwrite a file that exists.")
 _PATH = click.Path(path_type=Path)
-
-
-def _case_options(command: Command) -> Command:
-    options = [
-        click.option("--cases", multiple=True, type=_PATH, help="A folder, document or .jsonl. Repeatable."),
-        click.option("--from-runs", is_flag=True, help="Take labels from past reviews and overrulings."),
-        click.option(
-            "--check",
-            default="vague-term",
-            show_default=True,
-            metavar="ID",
-            help="The check for statements that name none.",
-        ),
-        click.option("--rules-only", is_flag=True, help="Use no model."),
-    ]
-    for option in reversed(options):
-        command = option(command)
-    return command
+_case_options = stacked(
+    click.option("--cases", multiple=True, type=_PATH, help="A folder, document or .jsonl. Repeatable."),
+    click.option("--from-runs", is_flag=True, help="Take labels from past reviews and overrulings."),
+    click.option(
+        "--check",
+        default="vague-term",
+        show_default=True,
+        metavar="ID",
+        help="For statements that name none.",
+    ),
+    click.option("--rules-only", is_flag=True, help="Use no model."),
+)
 
 
 def _notify(message: str) -> None:

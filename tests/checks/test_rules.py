@@ -26,6 +26,7 @@ def where(text, check, **options):
     [
         "The deposit is TBD.",
         "Owner: tbc",
+        "The fee is not yet decided.",
         "TODO: ask legal about retention",
         "todo: ask legal",
         "Keep logs for XX days.",
@@ -65,12 +66,21 @@ def test_a_placeholder_is_major(line):
         "Backups take 2 x hours at worst.",
         "~~The cap is TBD.~~ The cap is 40.",
         "Done. <!-- TODO: tidy -->",
+        "Claims that are not yet decided come first.",
+        "时间尚未确定的比赛排在最后。",
         "订单进入待确认状态。",
         "系统等待定时任务完成。",
     ],
 )
 def test_innocent_lookalikes_are_not_placeholders(line):
     assert where(f"## Requirements\n\n- {line}\n", "placeholder") == []
+
+
+@pytest.mark.parametrize(
+    "line", ["Show the card ending XXXX.", "Offers end on [date].", "Keep it for X days."]
+)
+def test_what_may_be_a_mask_or_a_variable_is_minor(line):
+    assert where(line, "placeholder") == [(1, "minor")]
 
 
 def test_a_placeholder_among_open_questions_is_minor():
@@ -91,6 +101,7 @@ def test_code_and_front_matter_are_not_prose():
         ("The form is **user-friendly** and intuitive.", ["user-friendly", "intuitive"]),
         ("A large order is approved by the duty manager within 2 days.", ["large"]),
         ("Search must be fast: nobody waits.", ["fast"]),
+        ("Refund as soon as possible.", ["as soon as possible"]),
         ("Retry 3 times, where possible.", ["where possible"]),
         ("In 2027 version 2.1 handles large files.", ["large"]),
         ("页面应尽快加载。", ["尽快"]),
@@ -217,6 +228,13 @@ def test_a_scope_section_that_excludes_nothing_is_not_enough():
 def test_discussion_and_rationale_bind_nobody():
     text = "## Design\n\nWe add a few.\n\n- R1 Log it. Rationale: easy audits.\n\nOld files go soon.\n"
     assert where(text, "vague-term") == [(7, "minor")]
+
+
+def test_in_an_essay_only_what_binds_counts():
+    essay = (
+        "## Design\n\n" + ("The cache holds each page until its source is saved again. " * 3 + "\n\n") * 15
+    )
+    assert where(essay + "Lookups are fast.\n\nEviction must be quick.\n", "vague-term") == [(35, "minor")]
 
 
 def test_an_unfilled_table_is_one_finding():

@@ -45,8 +45,8 @@ def test_documents_are_scored_by_check_and_line(moot, endpoint):
     Path("cases/a.md").write_text("# A\n\n- It is fast.\n- It is woolly.\n- It costs TBD.\n- It is easy.\n")
     defects = [("vague-term", [3]), ("vague-term", [4]), ("core.placeholder", []), ("contradiction", [3, 4])]
     Path("cases/a.json").write_text(json.dumps({"defects": [{"kind": k, "lines": n} for k, n in defects]}))
-    Path("cases/b.md").write_text("It is robust.\n")
-    Path("cases/b.json").write_text('{"defects": []}')
+    Path("cases/b.MD").write_text("It is robust.\n")
+    Path("cases/b.JSON").write_text('{"defects": []}')
     arguments = ["checklist", "eval", "core", "--cases", "cases", "--rules-only"]
     report = moot(*arguments, "--json").json
     (core,) = report["stances"]

@@ -20,7 +20,7 @@ _NARRATIVE_TITLES = listed(
     "|rationale|persona|personas|non goal*|out of scope|question*|alternative*|future|risk*|potential issues"
     "|reference*|resources|glossary|revision history|faq|prior art|pros|cons|assumption*|note|notes"
     "|背景|现状|概述|简介|引言|前言|痛点|非目标|风险|参考|术语|假设|待决|开放问题"
-    "|user characteristics|stakeholder*|用户特征|涉众"
+    "|user characteristics|stakeholder*|rejected|objection*|discussion|related work|用户特征|涉众"
 )
 _BINDS = re.compile(
     r"\b(?:must|shall|should|(?:needs?|has|have|required) to)\b|\bgiven\b.*\bthen\b"
@@ -114,7 +114,8 @@ def _counts(search: Search, statement: Statement, match: re.Match[str]) -> bool:
         return False
     if statement.shape == "quote" or folded[end - 1] in "?？" or _ASIDE.search(folded, 0, match.start()):
         return False
-    if nearest_title(statement, _BINDING_TITLES, _NARRATIVE_TITLES) is False:
+    binding_section = nearest_title(statement, _BINDING_TITLES, _NARRATIVE_TITLES)
+    if binding_section is False:
         return False
     binds = bool(_BINDS.search(folded, start, end))
     if search.strictness == "lenient":
@@ -123,6 +124,8 @@ def _counts(search: Search, statement: Statement, match: re.Match[str]) -> bool:
         return True
     if _DISCUSSES.search(folded, start, end):
         return False
+    if search.outline.is_essay and not binding_section:
+        return binds
     return binds or statement.shape != "paragraph" or count_words(folded) <= _ESSAY_WORDS
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, TypeVar
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field, StringConstraints, ValidationError
 
 from engine.checks.load import BUILT_IN
 from engine.errors import InputError
@@ -17,7 +17,7 @@ from engine.records.evidence import Source
 
 M = TypeVar("M", bound=BaseModel)
 
-_DOCUMENT_SUFFIXES = (".md", ".markdown", ".txt", ".rst", ".html", ".docx", ".pdf")
+_DOCUMENT_SUFFIXES = (".md", ".markdown", ".txt", ".rst", ".docx", ".pdf")
 _VAGUE_SMELLS = ("subjective", "ambiguous_adv_adj", "nonverifiable")
 
 
@@ -63,7 +63,7 @@ class _Key(BaseModel):
 
 
 class _Row(BaseModel):
-    text: Annotated[str, Field(pattern=r"\S")]
+    text: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
     check: str | None = None
     defect: bool | None = None
     words: list[str] = []
@@ -83,12 +83,8 @@ def load_cases(paths: Sequence[Path], default_check: str) -> list[Case]:
     for path in paths:
         if not path.exists():
             raise InputError(f"There are no cases at {path}. Check the path.")
-        found = (
-            _files_in(path)
-            if path.is_dir()
-            else [path if path.suffix == ".jsonl" else path.with_suffix(".json")]
-        )
-        if not found or not found[0].exists():
+        found = _label_files(path)
+        if not found:
             raise InputError(
                 f"{path} has no labels. Give a .jsonl file of statements, or documents that each have "
                 "a key beside them (spec.md and spec.json)."
@@ -96,7 +92,7 @@ def load_cases(paths: Sequence[Path], default_check: str) -> list[Case]:
         files |= {file.resolve(): file for file in found}
     cases: list[Case] = []
     for file in files.values():
-        cases += _statements(file, default_check) if file.suffix == ".jsonl" else [_document(file)]
+        cases += _statements(file, default_check) if file.suffix.lower() == ".jsonl" else [_document(file)]
     return cases
 
 
@@ -115,25 +111,30 @@ def packaged_cases(checklists: Sequence[Checklist]) -> list[Case]:
     return cases
 
 
-def _files_in(folder: Path) -> list[Path]:
+def _label_files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path] if path.suffix.lower() == ".jsonl" else _namesakes(path, (".json",))
     visible = (
-        path
-        for path in folder.rglob("*")
-        if not any(p.startswith(".") for p in path.relative_to(folder).parts)
+        file for file in sorted(path.rglob("*")) if "/." not in f"/{file.relative_to(path).as_posix()}"
     )
     # A JSON file with no document beside it is no key: it may be a report that was saved here.
-    return sorted(
-        path for path in visible if path.suffix == ".jsonl" or (path.suffix == ".json" and _beside(path))
-    )
+    return [
+        file
+        for file in visible
+        if file.suffix.lower() == ".jsonl"
+        or (file.suffix.lower() == ".json" and _namesakes(file, _DOCUMENT_SUFFIXES))
+    ]
 
 
-def _beside(key: Path) -> Path | None:
-    return next((path for suffix in _DOCUMENT_SUFFIXES if (path := key.with_suffix(suffix)).is_file()), None)
+def _namesakes(path: Path, suffixes: Sequence[str]) -> list[Path]:
+    """The files beside `path` that differ from it only by having one of `suffixes`, in that order."""
+    beside = {file.suffix.lower(): file for file in path.parent.iterdir() if file.stem == path.stem}
+    return [beside[suffix] for suffix in suffixes if suffix in beside]
 
 
 def _document(path: Path) -> Case:
     key = _parse(read_text(path), _Key, path, None)
-    document = _beside(path)
+    document = next(iter(_namesakes(path, _DOCUMENT_SUFFIXES)), None)
     if document is None:
         raise InputError(f"The key {path} has no document. Put {path.stem}.md beside it.")
     source = load_document(str(document))

@@ -21,13 +21,13 @@ _ITEMS_PRINTED = 5
 
 
 def print_evaluation(evaluation: Evaluation) -> None:
-    console = _console()
-    _print(console, _overview(evaluation))
+    console = report_console()
+    print_blocks(console, _overview(evaluation))
     for stance in evaluation.stances:
-        _print(console, [_check_table(stance)])
+        print_blocks(console, [_check_table(stance)])
         for line in _item_lines(stance, evaluation.repeat):
             console.print(line, soft_wrap=True)
-    _print(console, _conclusions(evaluation))
+    print_blocks(console, _conclusions(evaluation))
 
 
 def evaluation_page(evaluation: Evaluation) -> str:
@@ -55,7 +55,7 @@ def evaluation_page(evaluation: Evaluation) -> str:
 
 
 def print_tuning(tuning: Tuning) -> None:
-    console = _console()
+    console = report_console()
     if tuning.diff:
         console.print(strip_controls(tuning.diff), soft_wrap=True)
     trials = [[t.change, _figure(t.validation.f1), "kept" if t.kept else ""] for t in tuning.trials]
@@ -71,7 +71,7 @@ def print_tuning(tuning: Tuning) -> None:
         *([Paragraph(f"Cost with {tuning.model}: {_cost(tuning.usage)}.")] if tuning.model else []),
         Paragraph(_tuning_verdict(tuning), lead=True),
     ]
-    _print(console, blocks)
+    print_blocks(console, blocks)
 
 
 def _tuning_verdict(tuning: Tuning) -> str:
@@ -172,14 +172,14 @@ def _cost(usage: Usage) -> str:
     return ", ".join([*parts, "price unknown" if usage.cost_usd is None else f"${usage.cost_usd:.4f}"])
 
 
-def _console() -> Console:
+def report_console() -> Console:
     console = Console(markup=False, highlight=False, emoji=False)
     if not console.is_terminal:
         console.width = max(console.width, 120)
     return console
 
 
-def _print(console: Console, blocks: Sequence[Block]) -> None:
+def print_blocks(console: Console, blocks: Sequence[Block]) -> None:
     for block in blocks:
         if isinstance(block, Paragraph):
             console.print(one_line(block.text), style="bold" if block.lead else None, soft_wrap=True)
