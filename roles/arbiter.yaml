@@ -9,7 +9,9 @@ tasks:
   rule: |
     Rule on each objection to {{ subject }}, on its own merits. A concession is not proof, and an objection that nobody answered is not thereby right.
     - "upheld": it is valid, and the draft as it now stands has the fault.
+    {% if any_patched %}
     - "fixed": a patch has really mended it.
+    {% endif %}
     - "overruled": it is wrong, a matter of taste, or repeats the root cause of another (name that one).
     - "accepted_risk": it is valid, but going ahead knowingly is better than mending it.
     Set its severity yourself. blocker: acting on it as it stands would fail or do harm. major: a likely mistake or rework. minor: worth mending, but work can go ahead.
@@ -22,13 +24,16 @@ tasks:
     {% if tie_break %}
     Two rulings on this record disagreed when the options were listed in opposite orders. Find which one misread the facts, and settle it.
     {% endif %}
-    Decide the question. Work out what it turns on, and set each figure against its limit. Hard limits come before preferences; weighted scores guide you, and you say why if you depart from them. The order of the options means nothing.
+    Decide the question. Work out what it turns on, and set each figure against its limit. Hard limits come before preferences. The order of the options means nothing.
+    {% if scored %}
+    The weighted scores guide you: say why, if you depart from them.
+    {% endif %}
     Rule for one option. Ordinary uncertainty is no reason to withhold a ruling: lower your confidence instead.
     Rule "insufficient_evidence" only if the choice turns on a specific fact that the record lacks, so that either answer to it would pick a different option. Name that fact in `missing_evidence`.
     Rule "none_qualifies" only if the facts show that every option breaks a hard limit.
-    In your sentences call options by their names, and do not mention the debate.
+    The rationale is printed under the ruling, so do not restate the ruling or mention the debate. Call options by their names. Show the sum behind any figure that you work out, as in "12 - 9 = 3 days". With a ruling for an option, `missing_evidence` holds only what could still overturn it.
   record: |
-    Your ruling stands. Complete its record, calling options by their names.
+    Your ruling stands. Complete its record, calling options by their names, and showing the sum behind any figure that you work out.
     `dissent` is what the best advocate of another ruling would still say; do not answer it.
     {% if verdict == "decided" %}
     `risks` are those of the chosen option, the gravest first, and include any objection to it that was upheld or accepted as a risk. Give `conditions` only if the choice depends on them.

@@ -9,7 +9,7 @@ tasks:
   options: |
     List the real options for this question: distinct, each one a thing that somebody could do. Include leaving things as they are, if that is possible. Favour none.
   cases: |
-    Make the best honest case for each option in the reply's shape, as its advocate would, with the figures that matter. Name its main weakness too. Call options by their names, not their ids.
+    Make the best honest case for each option in the reply's shape, as its advocate would, with the figures that matter. Name its main weakness too. Call options by their names, not their ids. Show the sum behind any figure that you work out, as in "12 - 9 = 3 days": code checks it.
     {% if brief.must %}
     Mark each must-have: "pass" or "fail" only where the cited facts show it, otherwise "unknown". One "fail" disqualifies the option.
     {% endif %}
@@ -37,7 +37,7 @@ tasks:
     {% else %}
     In `detail`, give what the requirements do not already say. Define every status that you use. Exception flows cover bad input, a missing permission, a clash and a dependency that is down, where each can happen. Leave a list empty rather than pad it.
     {% endif %}
-    Take numbers from the facts. Where one is needed and none is given, choose a sensible one and lower your `certainty`; never leave a blank.
+    Take numbers from the facts, and show the sum behind any that you work out. Where one is needed and none is given, choose a sensible one and lower your `certainty`; never leave a blank.
     The reviewer will ask:
     {% for check in checks %}
     - {{ check.question }}
@@ -90,9 +90,13 @@ tasks:
     The arbiter has upheld these objections to {{ subject }}. Patch each one. Concede only if it cannot be mended without information that you lack.
     {% else %}
     Answer each objection to {{ subject }} on its merits:
+    {% if family == "decision" %}
+    - "patch" if a statement, mark or score of yours is wrong or missing;
+    {% else %}
     - "patch" if it is right and you can mend it;
+    {% endif %}
     - "rebut" if it is wrong, saying what in the draft or the facts shows that;
-    - "concede" if it is right and no edit can mend it.
+    - "concede" if it is right and no edit can mend it{% if family == "decision" %}, as when the fault lies in the option itself{% endif %}.
     {% endif %}
     {% if knock_ons %}
     Another author has already patched {{ knock_ons | join(", ") }}. Bring your own elements into line with that change, or answer "unaffected".

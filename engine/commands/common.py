@@ -103,7 +103,7 @@ debate_options = stacked(
     click.option("--votes", type=int, metavar="N", help="Keep what a majority of N reviewers raises."),
     click.option("--mode", type=click.Choice(["debate", "pipeline", "single"]), help="Default: debate."),
     rounds_option,
-    click.option("--lang", metavar="CODE", help="The output language, such as en or zh. Default: the brief's."),
+    click.option("--lang", metavar="CODE", help="Output language: en, zh... Default: the brief's."),
 )  # fmt: skip
 
 brief_options = stacked(

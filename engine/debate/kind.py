@@ -86,7 +86,7 @@ class Kind(ABC):
         """The result's typed field, such as `prd`, assembled by code from what is settled."""
 
     def follow_up(self, state: State, action: str) -> Iterator[Stage]:
-        """Stages that complete the draft after the patches of `action`, such as writing a module that was added."""
+        """Stages that complete the draft after `action`, such as writing a module that it added."""
         yield from ()
 
     def angles(self) -> list[str]:

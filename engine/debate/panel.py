@@ -51,7 +51,7 @@ def _same_point(first: Objection, second: Objection) -> bool:
 
 
 def _covers(earlier: Objection, objection: Objection) -> bool:
-    """Whether `earlier` is about the same place. Something missing from a file is missing everywhere in it."""
+    """Whether `earlier` is about the same place. What a file lacks, it lacks everywhere."""
     whole_file = earlier.source is not None and earlier.line is None and earlier.source == objection.source
     return objection.target in _aims(earlier) or (whole_file and earlier.raised_by == CODE)
 

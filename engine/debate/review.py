@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from engine.debate.desk import Desk, together
 from engine.debate.kind import Ids, Step
-from engine.debate.material import DRAFT_SHARE, Material, concerning, windows
+from engine.debate.material import DRAFT_SHARE, Material, concerning, fitting, windows
 from engine.debate.panel import is_outweighed, is_repeat, majority, merged
 from engine.debate.schema import Reply, each, flag, many, one_of, record, text
 from engine.debate.stopping import last_action
@@ -109,7 +109,7 @@ def unreviewed(desk: Desk, state: State) -> list[str]:
 
 
 async def find(desk: Desk, state: State, step: Step, *, sample: int = 0) -> Turn:
-    """Every checklist's specialist reads the draft at once, `votes` times over. Objections have no ids yet."""
+    """Every specialist reads the draft at once, `votes` times over. The objections have no ids yet."""
     focus, votes = set(unreviewed(desk, state)), desk.inputs.votes
     by_code = desk.kind.ruled_by_code(state)
     tasks = [(c, reading) for c in desk.inputs.checklists for reading in _readings(desk, state, c, focus)]
@@ -179,8 +179,8 @@ async def _read(
     material.off_record(queries, min(desk.budget("reviewer", 0.08), _MOST_OFF_RECORD_TOKENS))
     earlier = [o for o in state.objections.values() if o.target in shown]
     material.history(earlier, "raised before: do not raise again")
-    ruled = dict.fromkeys(f"{o.target}: {o.check}, {o.severity}" for o in by_code if o.target in shown)
-    material.add("found by rules: raise again only if graver", "\n".join(list(ruled)[:60]))
+    ruled = [f"{o.target} {o.check}, {o.severity}: {o.problem}" for o in by_code if o.target in shown]
+    material.add("found by rules", "\n".join(fitting(ruled, desk.budget("reviewer", 0.04), str)))
     checks = {check.name: check for check in reading.checks}
     objection = record(
         target=one_of(reading.focus, "id"),
@@ -195,6 +195,7 @@ async def _read(
     request = desk.request(
         "reviewer", "review", material, record(objections=many(objection)), max_tokens=4000,
         subject=desk.kind.subject, family=desk.kind.family, checklist=checklist, checks=reading.checks,
+        rules_fired=bool(ruled),
         view="outline" if step.action == "review_outline" else reading.view,
         focus=reading.focus if len(reading.focus) < len(shown) else [],
     )  # fmt: skip

@@ -11,9 +11,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from engine.checks.yaml_file import load_yaml
 from engine.errors import InputError
+from engine.records.base import ROLE_NAMES
 
 ROLES_DIR = Path(__file__).parents[2] / "roles"
-ROLE_NAMES = ("researcher", "planner", "analyst", "architect", "writer", "modeller", "reviewer", "arbiter")
 
 _TEMPLATES = SandboxedEnvironment(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
 

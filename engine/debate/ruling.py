@@ -74,6 +74,7 @@ async def _rule(desk: Desk, state: State, objections: Sequence[Objection]) -> Re
     request = desk.request(
         "arbiter", "rule", material, record(**rulings), max_tokens=300 + 300 * len(objections),
         subject=desk.kind.subject, family=desk.kind.family, may_correct=bool(correctable),
+        any_patched=any("fixed" in ruling["properties"]["outcome"]["enum"] for ruling in rulings.values()),
     )  # fmt: skip
     return await desk.insist(replace(request, trust_repaired=_upholds_all))
 

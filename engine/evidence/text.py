@@ -9,6 +9,8 @@ from engine.evidence.unreadable import Cause, UnreadableError
 # What English and Chinese users' programs write. Among all code pages, a short file is a coin toss.
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "cp1252"]
 _ASCII = bytes(range(1, 128))
+# A coloured log is text too, though the detector takes its control bytes for those of a binary file.
+_CONTROLS_AS_SPACES = bytes.maketrans(bytes([*range(1, 9), *range(14, 32)]), b" " * 26)
 # Editors do not start a new line at these, but they do part words.
 _SEPARATORS = re.compile("[\x0b\x0c\x85\u2028\u2029]")
 _CONTROLS = re.compile(
@@ -42,6 +44,7 @@ def decode(data: bytes, name: str) -> str:
 
     # Only the opening is weighed, and a long stretch of ASCII there says nothing.
     telling = data[max(0, len(data) - len(data.lstrip(_ASCII)) - 200) // 4 * 4 :]
+    telling = telling.translate(_CONTROLS_AS_SPACES)
     encoding = chardet.detect(telling, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
     try:
         return clean(data.decode(encoding or ""))

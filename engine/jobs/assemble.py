@@ -91,7 +91,8 @@ def _evidence_notices(inputs: Inputs, coverage: Coverage) -> list[str]:
         return [
             say(
                 lang,
-                f"The sources were searched, not read whole: {unread:,} of {coverage.passages:,} passages went unread.",
+                f"The sources were searched, not read whole: "
+                f"{unread:,} of {coverage.passages:,} passages went unread.",
                 f"资料经检索而非通读：{coverage.passages:,} 段中有 {unread:,} 段未读。",
             )
         ]
@@ -115,7 +116,7 @@ def _unsourced(inputs: Inputs, state: State) -> Iterator[UnsourcedFigure]:
 
 
 def _least_certain(state: State) -> list[str]:
-    """Flagged parts, then those of low certainty; failing both, those of medium certainty that cite nothing."""
+    """Flagged parts and those of low certainty; failing both, uncited ones of medium certainty."""
     elements = list(state.elements.values())
     doubtful = [e.id for e in elements if e.flagged] + [e.id for e in elements if e.certainty == LEVELS[0]]
     unsupported = [e.id for e in elements if e.certainty == LEVELS[1] and not e.facts]

@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.debate.roles import ROLE_NAMES
 from engine.errors import InputError, MootError, StorageError
 from engine.evidence.text import read_text
 from engine.jobs.execute import Watcher, execute
 from engine.jobs.job import Job, rebased
 from engine.jobs.launch import inputs_for
 from engine.models.pool import ModelPool
+from engine.records.base import ROLE_NAMES
 from engine.records.inputs import Inputs
 from engine.records.result import Result
 from engine.runs.disk import write_whole
@@ -60,7 +60,7 @@ def read_jobs(path: Path) -> list[Line]:
 def run_batch(
     lines: Sequence[Line], settings: Settings, report: Callable[[str], None], notice: Callable[[str], None]
 ) -> Tally:
-    """Report each job as one line of JSON when it ends: its result, with its line's number as `batch_line`."""
+    """Report each job when it ends: its result as one line of JSON, with `batch_line` added."""
     return asyncio.run(_Batch(settings, report, notice).run(lines))
 
 

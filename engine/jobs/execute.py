@@ -49,7 +49,7 @@ def library_of(inputs: Inputs, events: list[Event]) -> Library:
 async def execute(
     run: Run, inputs: Inputs, settings: Settings, pool: "ModelPool | None", watcher: Watcher
 ) -> Result:
-    """Hold the debate, or with no pool only record the opening turns. Failures end in an incomplete result."""
+    """Hold the debate; with no pool, only record the opening turns. A failure gives an incomplete result."""
     kind, warnings = kind_of(inputs), list[str]()
     with run.writing([watcher.on_event]) as trace:
         library = library_of(inputs, trace.events)
@@ -69,7 +69,7 @@ async def execute(
         with suppress(StorageError):
             trace.record(Event(sender=CODE, receiver=PERSON, content=stopped))
         result = _saved(run, assemble(kind, library, trace.events, warnings))
-    export_spans(run)
+    await asyncio.to_thread(export_spans, run)
     return result
 
 

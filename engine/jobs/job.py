@@ -66,7 +66,7 @@ def read_brief(path: Path) -> dict[str, Any]:
 
 def rebased(fields: dict[str, Any], folder: Path) -> dict[str, Any]:
     """Make the paths that a file gives, relative to itself, work from the working directory."""
-    moved = {
+    moved: dict[str, list[str]] = {
         key: [locate(path, folder) for path in fields[key]] for key in ("sources", "files") if key in fields
     }
     if "checklists" in fields:

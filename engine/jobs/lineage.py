@@ -122,7 +122,7 @@ def revised(parent: Run, change: Change, settings: Settings) -> Inputs:
 
 
 def _named_apart(source: Source, earlier: Sequence[Source]) -> Source:
-    """A file that changed since the parent run gets a name of its own, so that old quotes keep their lines."""
+    """A file that has changed gets a name of its own, so that old quotes keep their lines."""
     versions = sum(
         other.name == source.name or other.name.startswith(f"{source.name} (version ") for other in earlier
     )
@@ -153,7 +153,7 @@ def _change_musts(inputs: Inputs, change: Change, state: State, turn: Turn) -> l
 
 
 def constrained_by(decision_run: Run, inputs: Inputs) -> Inputs:
-    """Bind a PRD to a decision: its choice and conditions become constraints, and its facts stay on record."""
+    """Bind a PRD to a decision: its choice and conditions become constraints, and its facts stay."""
     result, state = finished(decision_run), fold(decision_run.turns())
     if result.decision is None or result.decision.choice is None:
         raise InputError(

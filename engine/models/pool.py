@@ -14,7 +14,8 @@ from engine.models.connection import Connection
 from engine.models.embedded.download import fetch, fetch_default
 from engine.models.request import Profile
 from engine.models.routes import EMBEDDED, Route, host_of, local_route, price_of, route_to
-from engine.settings import FLAG, Price, Settings
+from engine.records.base import ROLE_NAMES
+from engine.settings import FLAG, TOML, Price, Settings
 
 T = TypeVar("T")
 
@@ -24,8 +25,9 @@ class ModelPool:
 
     def __init__(self, settings: Settings, roles: Sequence[str], notify: Callable[[str], None]) -> None:
         for role in settings.role_models:
-            if role not in roles and settings.origins.get(f"role_models.{role}") == FLAG:
-                raise InputError(f"--role-model names no role {role!r}. Use one of {', '.join(roles)}.")
+            if role not in ROLE_NAMES:
+                where = "--role-model" if settings.origins.get(f"role_models.{role}") == FLAG else TOML
+                raise InputError(f"{where} names no role {role!r}. Use one of {', '.join(ROLE_NAMES)}.")
         self._settings = settings
         self._notify = notify
         self._routes = {

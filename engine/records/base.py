@@ -18,6 +18,7 @@ SEVERITIES: tuple[Severity, ...] = ("blocker", "major", "minor")
 LEVELS: tuple[Level, ...] = ("low", "medium", "high")
 PRIORITIES: tuple[Priority, ...] = ("P0", "P1", "P2")
 
+ROLE_NAMES = ("researcher", "planner", "analyst", "architect", "writer", "modeller", "reviewer", "arbiter")
 # Speakers that are not models.
 CODE = "code"
 PERSON = "person"

@@ -55,7 +55,7 @@ class Decision(Record):
     facts: list[str] = []
     confidence: Level
     order_stable: bool
-    """Whether the arbiter ruled alike with the options in both orders. False in single mode, which asks once."""
+    """Whether the ruling held with the options in both orders. False in single mode, which asks once."""
     dissent: str
     risks: list[Risk] = []
     would_reverse: list[str] = []

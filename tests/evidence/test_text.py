@@ -43,3 +43,9 @@ def test_unusable_files_name_the_cause(tmp_path):
 
 def test_chinese_and_figures_cost_more_tokens_than_english_words():
     assert [estimate_tokens(text) for text in ("", "word" * 5, "12,345", "上线日期")] == [0, 5, 6, 6]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16"])
+def test_a_log_full_of_colour_codes_is_text(encoding):
+    log = "\x1b[31m错误\x1b[0m 订单写入超时，已经重试三次\x07\n\x1b[32mok\x1b[0m\n"
+    assert decode(log.encode(encoding), "build.log") == "错误 订单写入超时，已经重试三次\nok\n"

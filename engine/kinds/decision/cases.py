@@ -16,7 +16,7 @@ _SCORE: Schema = {"type": "integer", "enum": [1, 2, 3, 4, 5]}
 
 
 def case_fields(brief: Brief, citing: dict[str, Schema]) -> dict[str, Schema]:
-    fields = {"case": text("the strongest honest case, in at most 90 words")}
+    fields = {"case": text("the strongest honest case, in three to five sentences")}
     reason = text("one sentence, with the figures")
     if brief.must:
         mark = record(reason=reason, **citing, status=one_of(["pass", "fail", "unknown"]))
@@ -64,7 +64,7 @@ def cases_turn(desk: Desk, state: State, written: Mapping[str, Reply]) -> Turn:
     for option_id, option in options_by_id(desk, state).items():
         before, reply = state.elements.get(option_id), written.get(option_id, {})
         fields = {k: value for k, value in reply.items() if k in ("case", "musts", "scores") and value}
-        content = {"option": option, "case": before.content["case"] if before else ""}
+        content: Reply = {"option": option, "case": before.content["case"] if before else ""}
         content |= desk.kind.from_reply("option", fields, before)
         marked = {mark["must"]: mark for mark in content["musts"]}
         unmarked = {"status": "unknown", "reason": desk.say("Not assessed.", "未评估。"), "facts": []}

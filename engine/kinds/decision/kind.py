@@ -1,7 +1,7 @@
 """A decision: the best case for every option, attacked, and then ruled on in both orders."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 from engine.debate.kind import Action, Draft, ElementType, Kind, Stage, Step, criterion_labels, must_labels
 from engine.debate.research import researching
@@ -18,7 +18,7 @@ from engine.records.transcript import Element, State
 class DecisionKind(Kind):
     family = "decision"
     subject = "the cases made for the options"
-    types: ClassVar = {"option": ElementType("OPT", "writer", fixed=True)}
+    types = {"option": ElementType("OPT", "writer", fixed=True)}
 
     def drafting(self, state: State) -> Iterator[Stage]:
         single = self.inputs.mode == "single"

@@ -65,7 +65,7 @@ async def _rule(desk: Desk, state: State, options: Sequence[Element], earlier: S
     eligible = [option.id for option in options if not is_disqualified(option)]
     request = desk.request(
         "arbiter", "decide", material, record(**_ruling_fields(eligible, material)), max_tokens=1200,
-        gate=_names_the_gap, tie_break=bool(earlier),
+        gate=_names_the_gap, tie_break=bool(earlier), scored=bool(desk.inputs.brief.criteria),
     )  # fmt: skip
     return await desk.insist(replace(request, trust_repaired=lambda _: False))
 
@@ -132,7 +132,8 @@ def ruling_turn(desk: Desk, options: Sequence[Element], reply: Reply, *, order_s
         name = best.content["option"]
         turn.warnings.append(
             desk.say(
-                f"“{name}” scores higher on the criteria than the choice: {total(best)} against {total(chosen)}.",
+                f"“{name}” scores higher on the criteria than the choice: "
+                f"{total(best)} against {total(chosen)}.",
                 f"「{name}」的加权得分（{total(best)}）高于所选方案（{total(chosen)}）。",
             )
         )
@@ -157,7 +158,8 @@ def closing_notes(desk: Desk, options: Sequence[Element], ruling: Reply, reply: 
 async def structure(desk: Desk, state: State, step: Step) -> Turn:
     options, ruling = state.of_type("option"), state.notes["ruling"]
     material = _record(desk, state, options)
-    lines = [ruling["choice"] or ruling["verdict"], ruling["rationale"], *ruling["missing_evidence"]]
+    lines = [f"Ruling: {ruling['choice'] or ruling['verdict']}", f"Why: {ruling['rationale']}"]
+    lines += [f"Still unknown: {gap}" for gap in ruling["missing_evidence"]]
     material.add("your ruling", "\n".join(lines))
     request = desk.request(
         "arbiter", "record", material, record(**_closing_fields(material)), max_tokens=1500,

@@ -1,7 +1,7 @@
 """An article, a design, a plan or a report: templates over one document model."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 from engine.debate.kind import Action, Draft, ElementType, Kind, Stage, Step
 from engine.debate.research import researching
@@ -16,7 +16,7 @@ from engine.records.transcript import State
 
 class DocumentKind(Kind):
     family = "document"
-    types: ClassVar = {"section": ElementType("S", "writer", ordered=True)}
+    types = {"section": ElementType("S", "writer", ordered=True)}
 
     def __init__(self, inputs: Inputs) -> None:
         super().__init__(inputs)

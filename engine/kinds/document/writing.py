@@ -123,7 +123,8 @@ async def solo(desk: Desk, state: State, step: Step) -> Turn:
     request = desk.request(
         "writer", "document_alone", material,
         _slots(desk, element_schema({"heading": HEADING, "body": BODY}, material.citing())),
-        max_tokens=1500 + words * _TOKENS_A_WORD, template=template_of(desk), words=words, checks=desk.checks(),
+        max_tokens=1500 + words * _TOKENS_A_WORD,
+        template=template_of(desk), words=words, checks=desk.checks(),
     )  # fmt: skip
     reply, ids = await desk.insist(request), Ids(state)
     sections = [new_element(desk.kind, ids, "section", item) for _, item in _in_order(desk, reply)]

@@ -76,13 +76,20 @@ def coverage_objections(brief: Brief, state: State) -> list[Objection]:
         if musts := "; ".join(must for must in missing if home_of(must, modules).id == detail.parent):
             objections.append(
                 Objection(
-                    id="", round=0, check=UNCOVERED_CHECK, target=detail.id, severity="blocker", raised_by=CODE,
+                    id="",
+                    round=0,
+                    check=UNCOVERED_CHECK,
+                    target=detail.id,
+                    severity="blocker",
+                    raised_by=CODE,
                     problem=say(brief.lang, f"No requirement covers: {musts}", f"没有需求覆盖：{musts}"),
                     suggestion=say(
-                        brief.lang, "Add a requirement for it, and name it in `covers`.", "补充相应需求，并在 covers 中注明。"
+                        brief.lang,
+                        "Add a requirement for it, and name it in `covers`.",
+                        "补充相应需求，并在 covers 中注明。",
                     ),
                 )
-            )  # fmt: skip
+            )
     return objections
 
 

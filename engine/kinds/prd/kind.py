@@ -1,7 +1,7 @@
 """A PRD: outlined by three roles, reviewed while that is cheap, and then written module by module."""
 
 from collections.abc import Iterator, Mapping
-from typing import Any, ClassVar
+from typing import Any
 
 from engine.debate.kind import Action, Draft, Kind, Stage, Step, must_labels
 from engine.debate.research import researching
@@ -35,7 +35,7 @@ _EMPTY_LISTS = {
 class PrdKind(Kind):
     family = "prd"
     subject = "the PRD"
-    types: ClassVar = TYPES
+    types = TYPES
     waves = (("planner", "analyst", "architect"), ("writer", "modeller"))
     references = frozenset({"depends_on", "covers"})
 

@@ -50,7 +50,8 @@ async def _write(desk: Desk, state: State, module: Element) -> Reply | None:
 
     request = desk.request(
         "writer", "module", material, record(**_module_fields(desk, material, state.notes["size"])),
-        max_tokens=6000, gate=gate, module=module.id, musts=list(due), size=state.notes["size"], checks=desk.checks(),
+        max_tokens=6000, gate=gate, module=module.id, musts=list(due), size=state.notes["size"],
+        checks=desk.checks(),
     )  # fmt: skip
     return (await desk.ask(request)).value
 

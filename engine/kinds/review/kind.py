@@ -121,7 +121,8 @@ class ReviewKind(Kind):
                 check.name
                 for checklist in self.inputs.checklists
                 for check in checklist.checks
-                if check.rule or not self.inputs.rules_only
+                if check.rule
+                or not (self.inputs.rules_only or check.name in state.notes.get("skipped_checks", []))
             ],
             strengths=state.notes.get("strengths", []),
             fixes=[o.id for o in sorted(standing, key=lambda o: SEVERITIES.index(o.severity))],
@@ -133,8 +134,9 @@ class ReviewKind(Kind):
 async def _structure(desk: Desk, state: State, step: Step) -> Turn:
     material = Material(desk, state, "arbiter").draft().history(list(state.objections.values()), "objections")
     schema = record(strengths=many(text("one specific sentence"), most=3))
-    answer = await desk.ask(desk.request("arbiter", "strengths", material, schema, max_tokens=400))
-    return Turn(notes={"strengths": (answer.value or {}).get("strengths", [])})
+    return Turn(
+        notes=await desk.insist(desk.request("arbiter", "strengths", material, schema, max_tokens=400))
+    )
 
 
 async def _solo(desk: Desk, state: State, step: Step) -> Turn:

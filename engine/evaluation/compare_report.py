@@ -1,0 +1,78 @@
+"""A comparison in words, a table and a chart."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from engine.checks.dump import check_new_file, write_file
+from engine.evaluation.compare import ModeComparison, Side
+from engine.evaluation.stances.report import Block, print_blocks, report_console
+from engine.language import say
+from engine.render.html.charts import BarChart, Paragraph, Table, chart_page
+
+
+def check_report_paths(paths: Sequence[Path], *, force: bool) -> None:
+    for path in paths:
+        check_new_file(path, (".json", ".html"), force=force)
+
+
+def print_comparison(comparison: ModeComparison) -> None:
+    print_blocks(report_console(), _blocks(comparison))
+
+
+def write_comparison(comparison: ModeComparison, path: Path) -> None:
+    if path.suffix.lower() == ".html":
+        title = say(comparison.lang, "One agent against the team", "单个智能体与团队的对比")
+        write_file(path, chart_page(title, comparison.lang, _blocks(comparison)))
+    else:
+        write_file(path, comparison.model_dump_json(indent=2) + "\n")
+
+
+def _measures(side: Side) -> dict[tuple[str, str], float | None]:
+    usage = side.usage
+    counted = usage.prompt_tokens is not None and usage.completion_tokens is not None
+    return {
+        ("Cited facts", "引用的事实"): side.cited_facts,
+        ("Acceptance tests", "验收测试"): side.acceptance_tests,
+        ("Testable acceptance tests", "可测的验收测试"): side.testable_acceptance_tests,
+        ("Problems caught", "已发现的问题"): side.problems_caught,
+        ("Problems left", "遗留问题"): side.problems_left,
+        ("Blockers and major problems left", "遗留的严重问题"): side.serious_problems_left,
+        ("Tokens", "词元"): (usage.prompt_tokens or 0) + (usage.completion_tokens or 0) if counted else None,
+        ("Seconds", "秒"): usage.seconds and round(usage.seconds, 1),
+    }
+
+
+def _blocks(comparison: ModeComparison) -> list[Block]:
+    lang, single, team = comparison.lang, comparison.single, comparison.team
+    left = single.serious_problems_left, team.serious_problems_left
+    if comparison.single_was_enough:
+        verdict = say(lang, "The single agent was enough.", "单个智能体已经足够。")
+    else:
+        verdict = say(lang, "The team did better.", "团队的结果更好。")
+    verdict += say(
+        lang,
+        f" Serious problems left: {left[0]} by the single agent, {left[1]} by the team.",
+        f"遗留的严重问题：单个智能体 {left[0]} 个，团队 {left[1]} 个。",
+    )
+    names = [say(lang, *label) for label in _measures(single)]
+    series = {
+        say(lang, "Single", "单个"): list(_measures(single).values()),
+        say(lang, "Team", "团队"): list(_measures(team).values()),
+    }
+    rows = [
+        [name, *("?" if values[row] is None else f"{values[row]:,.10g}" for values in series.values())]
+        for row, name in enumerate(names)
+    ]
+    rows.append([say(lang, "Run", "运行"), single.run_id, team.run_id])
+    rows.append([say(lang, "Its review", "其评审"), single.review_run_id, team.review_run_id])
+    caveat = say(
+        lang,
+        "This rests on one review of each result. A difference of one or two problems may be chance.",
+        "结论仅基于一份任务说明和各一次评审，一两个问题的差别可能出于偶然。",
+    )
+    return [
+        Paragraph(verdict, lead=True),
+        Table(comparison.idea[:200], ["", *series], rows),
+        BarChart(say(lang, "Side by side", "并排对比"), names, series, scale_each_group=True),
+        Paragraph(caveat),
+    ]

@@ -1,0 +1,165 @@
+import itertools
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.support.scripts import NOTHING, REPO, answering, for_each, raising
+
+SPEC = """# Refunds
+
+## Requirements
+
+A refund is paid within 5 days.
+
+The refund limit is TBD.
+
+A refund is paid within 10 days.
+"""
+CONTRADICTION = {"target": "L9", "related": ["L5"], "check": "core.contradiction"}
+
+
+@pytest.fixture(autouse=True)
+def spec(endpoint):
+    Path("spec.md").write_text(SPEC)
+    endpoint.on("reviewer", "review", NOTHING)
+    endpoint.on("writer", "defend", answering("concede"))
+
+
+def findings(result, **wanted):
+    return [o for o in result["objections"] if all(o[key] == value for key, value in wanted.items())]
+
+
+def test_a_finding_has_its_line_and_quote_and_the_file_is_untouched(moot, endpoint):
+    endpoint.on("reviewer", "review", raising(CONTRADICTION))
+    ran = moot("review", "spec.md", "--json")
+    [found] = findings(ran.json, check="core.contradiction")
+    assert (found["source"], found["line"], found["quote"]) == (
+        "spec.md",
+        9,
+        "A refund is paid within 10 days.",
+    )
+    assert (found["outcome"], found["severity"], found["related_lines"]) == ("upheld", "blocker", [5])
+    review = ran.json["review"]
+    assert (ran.code, review["verdict"], review["score"], review["fixes"][0]) == (
+        1,
+        "not_ready",
+        4,
+        found["id"],
+    )
+    assert ran.json["rounds"] == 1 and Path("spec.md").read_text() == SPEC
+    assert moot("review", "spec.md", "--fail-on", "never").code == 0
+
+
+def test_a_rule_s_finding_reaches_no_model_and_is_not_raised_twice(moot, endpoint):
+    endpoint.on("reviewer", "review", raising({"target": "L7", "check": "core.placeholder"}))
+    [found] = findings(moot("review", "spec.md", "--json").json, line=7)
+    assert (found["outcome"], found["decided_by"]) == ("upheld", "code") and not endpoint.asked(task="rule")
+
+
+def test_rules_only_calls_no_model_and_loads_no_autogen(moot, endpoint):
+    ran = moot("review", "spec.md", "--rules-only", "--fail-on", "major", "--json")
+    assert (ran.code, ran.json["stop_reason"], ran.json["models"], endpoint.requests) == (
+        1,
+        "no_debate",
+        {},
+        [],
+    )
+    probe = "import sys, engine; engine.review('spec.md', rules_only=True); print('openai' in sys.modules)"
+    assert (
+        subprocess.check_output(
+            [sys.executable, "-c", f"import sys; sys.path.insert(0, {str(REPO)!r}); {probe}"]
+        ).strip()
+        == b"False"
+    )
+
+
+def test_a_baseline_excuses_old_findings_wherever_they_move_but_not_new_ones(moot):
+    review = ("review", "./spec.md", "--rules-only", "--fail-on", "major", "--baseline", "base.json")
+    moot("review", "spec.md", "--rules-only", "--out", "base.json")
+    Path("spec.md").write_text(SPEC.replace("## Req", "An introduction.\n\n## Req"))
+    assert moot(*review).code == 0
+    Path("spec.md").write_text(SPEC + "\nThe refund limit is TBD.\n")
+    assert moot(*review).code == 1
+    Path("base.json").write_text("{}")
+    assert moot(*review).code == 2
+
+
+def test_a_person_s_ruling_makes_a_child_run_and_holds_in_later_reviews(moot, endpoint):
+    endpoint.on("reviewer", "review", raising(CONTRADICTION))
+    first = moot("review", "spec.md", "--json").json
+    saved = Path(".moot/runs", first["run_id"], "result.json").read_bytes()
+    [found] = findings(first, line=9)
+    child = moot("overrule", "last", found["id"].lower(), "--reason", "Cards: 5. Cheques: 10.", "--json").json
+    assert (child["parent_run_id"], child["usage"]["calls"], child["review"]["score"]) == (
+        first["run_id"],
+        0,
+        8,
+    )
+    assert Path(".moot/runs", first["run_id"], "result.json").read_bytes() == saved
+    again = moot("review", "spec.md", "--json")
+    [settled] = findings(again.json, line=9)
+    assert (again.code, settled["decided_by"], settled["reason"]) == (0, "person", "Cards: 5. Cheques: 10.")
+    assert len(endpoint.asked("writer")) == 1
+    moot("overrule", "last", settled["id"], "--reason", "It does matter.", "--outcome", "upheld")
+    assert moot("review", "spec.md").code == 1
+
+
+def test_a_panel_reviews_at_once_and_its_duplicates_are_merged(moot, endpoint):
+    endpoint.delay = 0.05
+    endpoint.on("reviewer", "review", raising({"target": "L5", "problem": "Nobody approves a refund."}))
+    result = moot("review", "spec.md", "-c", "security", "-c", "privacy", "--json").json
+    packs = {seen.choices("objections", "check")[0].split(".")[0] for seen in endpoint.asked("reviewer")}
+    assert packs == {"core", "security", "privacy"} and endpoint.peak_in_flight == 3
+    assert len(findings(result, line=5)) == 1
+
+
+def test_votes_keep_what_a_majority_raises(moot, endpoint):
+    lone, mirrored = (
+        {"target": "L5", "check": "core.vague-term"},
+        {**CONTRADICTION, "target": "L5", "related": ["L9"]},
+    )
+    ballots = itertools.cycle([raising(CONTRADICTION), raising(lone), raising(mirrored)])
+    endpoint.on("reviewer", "review", lambda seen: next(ballots)(seen))
+    result = moot("review", "spec.md", "--votes", 3, "--json").json
+    assert [o["check"] for o in findings(result, raised_by="reviewer")] == ["core.contradiction"]
+
+
+def test_a_long_document_is_covered_whole_and_once_across(moot, endpoint):
+    lines = [
+        f"Rule {n}: a clerk at counter {n} stamps form {n * 7} before the customer leaves."
+        for n in range(900)
+    ]
+    Path("long.md").write_text("\n".join(lines))
+    moot("review", "long.md")
+    parts = [seen.prompt for seen in endpoint.asked("reviewer") if "You see one part" in seen.prompt]
+    [across] = [seen for seen in endpoint.asked("reviewer") if "You look across it" in seen.prompt]
+    assert len(parts) > 1 and all(any(line in part for part in parts) for line in lines)
+    assert "core.contradiction" in across.choices("objections", "check")
+    assert "Rule 0:" in across.prompt and "Rule 899:" in across.prompt
+
+
+def test_several_files_and_no_file_as_its_own_evidence(moot, endpoint):
+    Path("other.md").write_text("# Other\n\nA refund is never paid.\n")
+    Path("policy.md").write_text("The law allows 14 days.\n")
+    endpoint.on("reviewer", "review", raising({"target": "D2L3"}))
+    endpoint.on("arbiter", "rule", for_each(outcome="accepted_risk"))
+    result = moot("review", "spec.md", "other.md", "-s", ".", "--json").json
+    [found] = findings(result, raised_by="reviewer")
+    assert (found["source"], found["line"], found["outcome"]) == ("other.md", 3, "accepted_risk")
+    assert {Path(fact["source"]).name for fact in result["facts"]} == {"policy.md"}
+
+
+def test_a_silent_arbiter_leaves_even_a_clean_review_incomplete(moot, endpoint):
+    endpoint.on("arbiter", reply=" ")
+    ran = moot("review", "spec.md", "--json")
+    assert (ran.code, ran.json["status"]) == (3, "incomplete")
+
+
+@pytest.mark.parametrize("mode", ["pipeline", "single"])
+def test_other_modes_settle_every_finding(moot, endpoint, mode):
+    endpoint.on("reviewer", "review", raising(CONTRADICTION))
+    assert {o["outcome"] for o in moot("review", "spec.md", "--mode", mode, "--json").json["objections"]} == {
+        "upheld"
+    }
