@@ -59,7 +59,10 @@ def read_edits(path: Path, parent: Result) -> Edits:
         added += _deletions(before.loose, after.loose, page.t)
     added += _moves(before, after, edits, page.t)
     added += [Loose(shorten(anchor, 80), text) for anchor, text in export.notes]
-    for under, group in groupby(added, lambda loose: loose.under):
+    # A new heading is named once, in front of what it holds.
+    places = {loose.under for loose in added}
+    texts = [loose for loose in added if loose.text not in places or loose.text == loose.under]
+    for under, group in groupby(texts, lambda loose: loose.under):
         edits.unplaced.append(
             (under + page.t.colon if under else "") + "\n".join(loose.text for loose in group)
         )

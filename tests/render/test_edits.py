@@ -206,6 +206,7 @@ def test_deleted_elements_are_removed(edit, start, end, removed):
         ),
         ("## Risks", "<!-- ask legal -->\n\n## Risks", "Data model: <!-- ask legal -->"),
         ("## Summary", "## In short", "In short"),
+        ("## Risks", "## Legal\n\nAsk first.\n\n## Risks", "Legal: Ask first."),
         ("**Branch flows**", "**Variants**", "M2 Loans: Variants"),
         ("**N1** Taking", "Taking", "Non-goals: Taking payments or deposits."),
         ("P2 Waiting list", "P2 Queue", 'Information architecture: m2 --- m2f3("P2 Queue")'),

@@ -7,6 +7,7 @@ from engine.records.objection import Patch
 from engine.records.prd import Acceptance
 from engine.render.labels import Labels
 from engine.render.layout.page import Page
+from engine.render.layout.record import verbatim
 from engine.render.outline import Block, Item, Paragraph, Span, line, muted, prose, section
 from engine.render.phrases import acceptance_sentence, shorten
 from engine.render.safe import one_line
@@ -19,7 +20,7 @@ def changes(page: Page) -> list[Block]:
     result, t = page.result, page.t
     if not result.parent_run_id:
         return []
-    asked = [Paragraph(page.labelled("asked", prose(text))) for text in result.brief.changes[-1:]]
+    asked = [Paragraph(page.labelled("asked", verbatim(text))) for text in result.brief.changes[-1:]]
     listed = [block for patch in result.changes for block in _patch(patch, t)]
     if asked and not listed and result.status == "complete" and not result.decision:
         listed = [Paragraph(line(t.say("No element changed.", "没有任何条目发生变化。")))]

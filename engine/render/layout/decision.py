@@ -120,7 +120,7 @@ def _answer(page: Page, decision: Decision) -> list[Block]:
         ]
     if not decision.order_stable and page.result.mode != "single":  # One agent alone is asked only once.
         unstable = t.say(
-            "The arbiter ruled differently with the options in the opposite order. A third ruling settled it.",
+            "The ruling changed with the options in the opposite order, and a third ruling settled it.",
             "调换方案的先后顺序后，仲裁人的裁定不一致，最终由第三次裁定确定。",
         )
         blocks.append(Paragraph(line(Span(unstable, tone="warning"))))
