@@ -5,8 +5,14 @@ judged_on: Modules that neither overlap nor leave a gap, and priorities that rea
 temperature: 0.2
 tasks:
   modules: |
+    {% if size == "change" %}
+    This is a small change, so it is one module. List only the two to four features that the user asked for or cannot do without.
+    {% else %}
     Divide this {{ size }} into the fewest modules that each have one responsibility. They are numbered M1, M2 and so on in the order that you list them.
+    A module depends on those that must work before it can. There may be no cycle.
+    {% endif %}
     Every goal and must-have needs a feature; no feature may stand in two modules, or inside a non-goal.
     P0 is what the first release cannot ship without, P1 follows soon, and P2 can wait.
-    A module depends on those that must work before it can. There may be no cycle.
-    If there are must-haves, give each to the module that has to meet it.
+    {% if musts %}
+    Give each must-have to the module that is chiefly answerable for it.
+    {% endif %}

@@ -12,9 +12,8 @@ tasks:
     - "feature": several connected capabilities. Write a background note, and only the personas who use it differently.
     - "product": a whole product or system. Write one note each on background, positioning and value proposition, and the personas.
     Give each goal a metric, a target and a date. Take baselines and targets from the facts; where they give none, propose one and call it an assumption.
-    List a constraint only if the brief or a fact sets it. Must-haves and what is already decided are recorded elsewhere, so do not repeat them.
-    `certainty` is how sure you are that the element is right: low for a guess.
-    The reviewer will ask:
+    List a constraint only if the brief or a fact sets it. Do not repeat a must-have or what the brief calls already decided: code records those.
+    The reviewer will ask these of the finished PRD, and some concern your part:
     {% for check in checks %}
     - {{ check.question }}
     {% endfor %}

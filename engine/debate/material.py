@@ -54,12 +54,12 @@ def show_fact(fact: Fact) -> str:
 
 
 def show_facts(facts: Iterable[Fact]) -> str:
-    lines, source = [], None
+    lines, origin = [], None
     for fact in facts:
-        if fact.source != source:
-            source = fact.source
-            lines.append(f"From {source}:")
-        lines.append(show_fact(fact))
+        if (fact.source, fact.context) != origin:
+            origin = fact.source, fact.context
+            lines.append(f"From {fact.source}{f' ({fact.context})' if fact.context else ''}:")
+        lines.append(f"[{fact.id}] {fact.quote}")
     return "\n".join(lines)
 
 
@@ -113,6 +113,9 @@ class Material:
         """Passages that the researcher left out. Citing one puts it on the record."""
         found = self._desk.library.select(queries, budget_tokens)
         return self.passages(name, [f for f in found if f.id not in self.citable])
+
+    def gaps(self) -> Self:
+        return self.add("not found by the researcher", "\n".join(self._state.notes.get("missing", [])))
 
     def elements(self, elements: Iterable[Element]) -> Self:
         return self.add("draft", self._desk.kind.show(elements))

@@ -7,7 +7,7 @@ from typing import Any
 Schema = dict[str, Any]
 Reply = dict[str, Any]
 
-_MOST_CHOICES_SHOWN = 12
+_MOST_CHOICES_SHOWN = 4
 
 
 def text(description: str) -> Schema:

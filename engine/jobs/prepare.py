@@ -84,9 +84,8 @@ def checked_options(texts: Iterable[str]) -> list[str]:
 def _authoring(job: Job) -> dict[str, Any]:
     text = cleaned(job.text)
     if not text:
-        raise InputError(
-            f"The {_SUBJECTS.get(job.kind, 'topic')} is empty. Give it as text, with --brief, or as - for standard input."
-        )
+        subject = _SUBJECTS.get(job.kind, "topic")
+        raise InputError(f"The {subject} is empty. Give it as text, in --brief, or as - for standard input.")
     if job.kind != "decision" and (job.options or job.criteria):
         raise InputError("Options and criteria belong to a decision. Leave them out, or use `moot decide`.")
     brief = Brief(

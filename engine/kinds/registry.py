@@ -32,7 +32,8 @@ def action_named(kind: Kind, name: str, *, small: bool) -> Action:
     """A small model takes the same steps through the same gates, but some in smaller tasks."""
     if small:
         from engine.kinds.small.actions import SMALL_ACTIONS
+        from engine.kinds.small.drafts.actions import DRAFT_ACTIONS
 
-        if action := SMALL_ACTIONS.get((kind.family, name)):
+        if action := (SMALL_ACTIONS | DRAFT_ACTIONS).get((kind.family, name)):
             return action
     return {**_SHARED, **kind.actions()}[name]

@@ -4,12 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-import click
 import jsonschema
 import pytest
 
-import cli
 import engine
+from tests.docs.reference import commands
 from tests.support.endpoint import http_error
 from tests.support.scripts import PRD, REPO, SCOPE
 
@@ -101,17 +100,9 @@ def test_the_python_api(endpoint):
     assert all(getattr(engine, name) for name in engine.__all__)
 
 
-def commands(command, path=()):
-    yield path, command
-    if isinstance(command, click.Group):
-        context = click.Context(command)
-        for name in command.list_commands(context):
-            yield from commands(command.get_command(context, name), (*path, name))
-
-
-def test_every_command_s_help_has_an_example(moot):
-    for path, _ in commands(cli.moot):
-        assert f"moot {' '.join(path)}" in moot(*path, "--help").stdout.partition("Example")[2], path
+def test_every_command_s_help_has_an_example():
+    for context in commands():
+        assert context.command_path in context.get_help().partition("Example")[2], context.command_path
 
 
 def run_python(code, **environment):

@@ -94,7 +94,7 @@ def uncited_marks(cases: Mapping[str, Reply]) -> list[str]:
 
 async def _cases(desk: Desk, state: State, options: Mapping[str, str], batch: Sequence[str]) -> Reply:
     material = Material(desk, state, "writer").add("options", show_options(options))
-    material.add("not found by the researcher", "\n".join(state.notes.get("missing", [])))
+    material.gaps()
     earlier = [state.elements[option_id] for option_id in options if option_id in state.elements]
     material.elements(earlier)
     fields = case_fields(desk.inputs.brief, material.citing())

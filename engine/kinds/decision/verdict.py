@@ -56,7 +56,7 @@ def _record(desk: Desk, state: State, options: Sequence[Element]) -> Material:
         if is_disqualified(option) or total(option)
     ]
     material.add("worked out by code", "\n".join(standing))
-    return material.add("not found by the researcher", "\n".join(state.notes.get("missing", [])))
+    return material.gaps()
 
 
 async def _rule(desk: Desk, state: State, options: Sequence[Element], earlier: Sequence[Reply] = ()) -> Reply:

@@ -42,7 +42,7 @@ def plan_fields(material: Material) -> dict[str, Schema]:
 
 
 async def plan(desk: Desk, state: State, step: Step) -> Turn:
-    material = Material(desk, state, "planner")
+    material = Material(desk, state, "planner").gaps()
     request = desk.request(
         "planner", "plan", material, record(**plan_fields(material)), max_tokens=3000, checks=desk.checks()
     )
@@ -97,7 +97,9 @@ async def architect(desk: Desk, state: State, step: Step) -> Turn:
             f"{k} is given to {m}, which is no module" for k, m in homes.items() if m not in known
         ]
 
-    request = desk.request("architect", "modules", material, schema, max_tokens=3000, gate=gate, size=size)
+    request = desk.request(
+        "architect", "modules", material, schema, max_tokens=3000, gate=gate, size=size, musts=labels
+    )
     return modules_turn(desk, state, (await desk.ask(request)).value or {})
 
 

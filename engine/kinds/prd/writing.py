@@ -74,7 +74,7 @@ def written_turn(desk: Desk, state: State, replies: Sequence[tuple[Element, Repl
 
 async def round_off(desk: Desk, state: State, step: Step) -> Turn:
     material, size = Material(desk, state, "writer").draft(), state.notes["size"]
-    material.add("not found by the researcher", "\n".join(state.notes.get("missing", [])))
+    material.gaps()
     bounds = _ACROSS_A_CHANGE if size == "change" else _ACROSS
     request = desk.request(
         "writer", "round_off", material, record(**lists_of(bounds, material)), max_tokens=3500, size=size

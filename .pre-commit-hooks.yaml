@@ -1,0 +1,7 @@
+- id: moot-review
+  name: Review specs with Moot's rules
+  entry: moot review --rules-only --quiet
+  args: [--fail-on, major]
+  language: python
+  types: [markdown]
+  require_serial: true
