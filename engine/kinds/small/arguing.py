@@ -1,0 +1,226 @@
+"""The writer's and the reviewer's turns in a decision, one small question at a time."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from engine.debate.answer import answer_turn
+from engine.debate.assignments import assignments
+from engine.debate.desk import Desk
+from engine.debate.gates import near_identical
+from engine.debate.kind import Step, criterion_labels, must_labels
+from engine.debate.review import answer_checked, review_turn, unreviewed
+from engine.debate.schema import Reply, many, one_of, record
+from engine.debate.stopping import last_action
+from engine.kinds.decision.cases import cases_turn, distinct_options, options_by_id
+from engine.kinds.small import cues
+from engine.kinds.small.asking import REASONED, ask, insist, question, reasoned
+from engine.kinds.small.findings import Finding, test_options
+from engine.kinds.small.notes import notes_on, reading_of, source_of, weighing
+from engine.kinds.small.pairing import Reading
+from engine.records.base import PERSON
+from engine.records.decision import Comparison
+from engine.records.objection import Objection
+from engine.records.transcript import State, Turn
+
+LIMIT_BROKEN = "decision-risk.limit-broken"
+_OVERLOOKED = "decision-risk.overlooked-fact"
+_QUESTION_NOTES_TOKENS = 320
+_LONGEST_QUESTION = 600
+
+
+def writes_english(desk: Desk) -> bool:
+    """The cues and the examples are English. In another language the model only picks, and code quotes."""
+    return desk.inputs.brief.lang.lower().startswith("en")
+
+
+def findings_in(state: State) -> list[Finding]:
+    return [Finding(**finding) for finding in state.notes.get("findings", [])]
+
+
+async def list_options(desk: Desk, state: State, step: Step) -> Turn:
+    schema = record(options=many({"type": "string", "pattern": r"^[^_{}\n?]{2,90}$"}, least=2, most=4))
+    request = question("writer", "options", schema, gate=distinct_options, asked=_asked(desk))
+    return Turn(notes={"options": (await desk.insist(request))["options"]})
+
+
+def _asked(desk: Desk) -> str:
+    """The question. In a long brief, the lines that ask something."""
+    text = desk.inputs.brief.text
+    if len(text) > _LONGEST_QUESTION:
+        text = " ".join(line for line in text.split("\n") if "?" in line or "？" in line) or text
+    return text[:_LONGEST_QUESTION]
+
+
+async def draft(desk: Desk, state: State, step: Step) -> Turn:
+    reading, brief = reading_of(desk, state), desk.inputs.brief
+    findings = await test_options(desk, reading) if writes_english(desk) else []
+    scores = {
+        label: await _scores(desk, reading, name) for label, name in criterion_labels(brief.criteria).items()
+    }
+    written = {}
+    for option_id, option in options_by_id(desk, state).items():
+        own = [finding for finding in findings if finding.option == option]
+        marks = {
+            label: {"reason": f.statement, "facts": f.facts, "status": "pass" if f.holds else "fail"}
+            for label, must in must_labels(brief.must).items()
+            for f in own
+            if f.must == must
+        }
+        case = await _case(desk, reading, option, own)
+        written[option_id] = {
+            **case,
+            "musts": marks,
+            "scores": {k: each[option] for k, each in scores.items()},
+        }
+    turn = cases_turn(desk, state, written)
+    turn.notes["findings"] = [finding.model_dump() for finding in findings]
+    turn.notes["comparisons"] = [
+        Comparison(statement=f.statement, holds=f.holds, option=f.option, facts=f.facts).model_dump()
+        for f in findings
+        if f.dimension
+    ]
+    return turn
+
+
+async def _case(desk: Desk, reading: Reading, option: str, findings: Sequence[Finding]) -> Reply:
+    # The model would restate a comparison's figures as a benefit, whichever way it came out.
+    compared = {
+        text for finding in findings for text in (finding.rule, finding.evidence) if not finding.holds
+    }
+    notes = [note for note in notes_on(reading, option) if note.text not in compared]
+    if not notes:
+        return {"case": desk.say("The sources say nothing in its favour.", "资料中没有支持它的内容。")}
+    if writes_english(desk) and (reply := await ask(desk, weighing("writer", option, "benefit", notes))):
+        return {
+            "case": reply["answer"],
+            "facts": [source_of(reply["answer"], notes).fact],
+            "certainty": "low",
+        }
+    note = max(notes, key=lambda note: reading.affinity(option, [note]))
+    case = desk.say(f"The sources say of it: “{note.text}”", f"资料中提到：「{note.text}」")
+    return {"case": case, "facts": [note.fact], "certainty": "low"}
+
+
+async def _scores(desk: Desk, reading: Reading, criterion: str) -> dict[str, Reply]:
+    """Prices are ranked by code. For the rest the model names the best option, and scores stay near the middle."""
+    if cues.PRICE.search(criterion) and (prices := reading.prices()):
+        least = min(price.value for price in prices.values())
+        return {
+            option: {
+                "reason": f"It costs {p.text}.",
+                "facts": p.facts,
+                "score": max(1, round(5 * least / p.value) if p.value else 5),
+            }
+            for option, p in prices.items()
+        }
+    wins = Counter(
+        await preferences(desk, "writer", reading, reading.options, f"Which option is best for {criterion}?")
+    )
+    return {
+        option: {
+            "reason": desk.say(
+                f"Asked in both orders, the model named it best {wins[option]} of 2 times.",
+                f"按两种顺序各问一次，模型有 {wins[option]} 次认为它最好。",
+            ),
+            "score": 2 + wins[option],
+        }
+        for option in reading.options
+    }
+
+
+async def preferences(
+    desk: Desk, role: str, reading: Reading, options: Sequence[str], asked: str | None = None
+) -> list[str]:
+    """The model's pick with the options in one order, and in the other."""
+    notes = [note.text for note in notes_on(reading, None, _QUESTION_NOTES_TOKENS)]
+    return [await pick(desk, role, notes, order, asked) for order in (options, options[::-1])]
+
+
+async def pick(desk: Desk, role: str, notes: Sequence[str], options: Sequence[str], asked: str | None) -> str:
+    schema = record(option=one_of(options))
+    request = question(role, "prefer", schema, notes=notes, asked=asked or _asked(desk), options=options)
+    return str((await desk.insist(request))["option"])
+
+
+async def review(desk: Desk, state: State, step: Step) -> Turn:
+    moves = []
+    for objection in state.open_objections():
+        if last_action(objection) in ("patched", "rebutted"):
+            stands, reason = await is_drawback(desk, state, "reviewer", objection)
+            moves.append(answer_checked(objection, not stands, reason, step.round))
+    reading, raised = reading_of(desk, state), Turn()
+    for option_id in unreviewed(desk, state):
+        raised.objections += await _objections(desk, state, reading, option_id)
+    if skipped := [
+        checklist.name for checklist in desk.inputs.checklists if checklist.name != "decision-risk"
+    ]:
+        names = ", ".join(skipped)
+        raised.warnings.append(
+            desk.say(
+                f"A small model reviews only limits and drawbacks, so {names} was not applied.",
+                f"小模型只评审限制条件和缺点，未应用 {names}。",
+            )
+        )
+    return review_turn(desk, state, step, moves, raised)
+
+
+async def _objections(desk: Desk, state: State, reading: Reading, option_id: str) -> list[Objection]:
+    option, case = (state.elements[option_id].content[name] for name in ("option", "case"))
+    own = [finding for finding in findings_in(state) if finding.option == option]
+    broken = [
+        Objection(
+            id="", round=0, check=LIMIT_BROKEN, target=option_id, severity="blocker", facts=finding.facts,
+            problem=finding.statement, suggestion=f"Rule it out unless {finding.reversal}.",
+        )
+        for finding in own
+        if not finding.holds
+    ]  # fmt: skip
+    notes = notes_on(reading, option)
+    if broken or not notes or not writes_english(desk):
+        return broken
+    reply, fit = await insist(desk, weighing("reviewer", option, "drawback", notes))
+    source = source_of(reply["answer"], notes)
+    settled = any(source.text in (finding.rule, finding.evidence) for finding in own)
+    if not fit or settled or near_identical(reply["answer"], case, 70):
+        return []
+    return [
+        Objection(
+            id="", round=0, check=_OVERLOOKED, target=option_id, severity="minor", facts=[source.fact],
+            problem=reply["answer"], suggestion="Weigh this against the case made for the option.",
+        )
+    ]  # fmt: skip
+
+
+async def is_drawback(desk: Desk, state: State, role: str, objection: Objection) -> tuple[bool, str]:
+    """Whether an objection counts against its option, and why."""
+    option = state.elements[objection.target].content["option"]
+    request = question(role, "is_drawback", REASONED, option=option, objection=objection.problem)
+    reply, fit = await insist(desk, request)
+    stands, reason = reasoned(reply)
+    if fit and writes_english(desk):
+        return stands, reason
+    if stands:
+        return True, desk.say("It counts against the option.", "这一点对该方案不利。")
+    return False, desk.say("It does not count against the option.", "这一点并非该方案的缺点。")
+
+
+def finding_behind(state: State, objection: Objection) -> Finding | None:
+    option = state.elements[objection.target].content["option"]
+    return next(
+        (f for f in findings_in(state) if (f.option, f.statement) == (option, objection.problem)), None
+    )
+
+
+async def answer(desk: Desk, state: State, step: Step) -> Turn:
+    """A small writer rebuts or concedes. Its patches would lose more than they mend."""
+    replies = []
+    for assignment in assignments(desk.kind, state, step.speaker, step.action):
+        objection = assignment.objection
+        # A minor point goes to the arbiter as it is: the same model would only be asked the same thing twice.
+        if objection.raised_by == PERSON or objection.severity == "minor" or finding_behind(state, objection):
+            stands, reason = True, desk.say("Nothing on record answers this.", "记录中没有可反驳此点的内容。")
+        else:
+            stands, reason = await is_drawback(desk, state, "writer", objection)
+        said = {"reason": reason, "action": "concede" if stands else "rebut"}
+        replies.append(({objection.id: assignment}, {"answers": {objection.id: said}}))
+    return answer_turn(desk, state, step, replies)
