@@ -1,5 +1,7 @@
 """Moot's command line. A command's module is imported only when it is asked for."""
 
+import atexit
+import gc
 import io
 import sys
 from importlib import import_module
@@ -54,6 +56,9 @@ def moot() -> None:
 
 
 def main() -> int:
+    # Collecting again and again among the libraries' many classes costs a fifth of start-up and of exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A pipe on Windows, or under the C locale, would otherwise refuse Chinese.

@@ -8,7 +8,7 @@ temperature: 0.0
 tasks:
   rule: |
     Rule on each objection to {{ subject }}, on its own merits. A concession is not proof, and an objection that nobody answered is not thereby right.
-    - "upheld": it is valid, and the draft as it now stands has the fault.
+    - "upheld": it is valid, and the {{ "option or its case" if family == "decision" else "draft" }} as it now stands has the fault.
     {% if any_patched %}
     - "fixed": a patch has really mended it.
     {% endif %}
@@ -16,7 +16,7 @@ tasks:
     - "accepted_risk": it is valid, but going ahead knowingly is better than mending it.
     Set its severity yourself. blocker: acting on it as it stands would fail or do harm. major: a likely mistake or rework. minor: worth mending, but work can go ahead.
     {% if may_correct %}
-    Code acts on the must-have marks and the scores. Where you uphold an objection that one is wrong, give the right one in `corrected`; otherwise give null.
+    Code acts on the must-have marks and the scores. Where you uphold an objection that one is wrong, give the right one in `corrected`. Leave its other fields null.
     {% endif %}
   check: |
     You upheld these objections, and the author has since patched the draft. Read it as it now stands. Rule "fixed" only where the fault is gone.
@@ -28,10 +28,10 @@ tasks:
     {% if scored %}
     The weighted scores guide you: say why, if you depart from them.
     {% endif %}
-    Rule for one option. Ordinary uncertainty is no reason to withhold a ruling: lower your confidence instead.
+    Whenever the record allows, rule for one option. Ordinary uncertainty is no reason to withhold a ruling: lower your confidence instead.
     Rule "insufficient_evidence" only if the choice turns on a specific fact that the record lacks, so that either answer to it would pick a different option. Name that fact in `missing_evidence`.
     Rule "none_qualifies" only if the facts show that every option breaks a hard limit.
-    The rationale is printed under the ruling, so do not restate the ruling or mention the debate. Call options by their names. Show the sum behind any figure that you work out, as in "12 - 9 = 3 days". With a ruling for an option, `missing_evidence` holds only what could still overturn it.
+    The rationale is printed under the ruling, so do not restate the ruling or mention the debate. Call options by their names. Show the sum behind any figure that you work out, as in "12 - 9 = 3 days". With a ruling for an option, `missing_evidence` holds only what could still overturn it. `confidence` is in your ruling, whichever it is.
   record: |
     Your ruling stands. Complete its record, calling options by their names, and showing the sum behind any figure that you work out.
     `dissent` is what the best advocate of another ruling would still say; do not answer it.

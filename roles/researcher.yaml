@@ -16,7 +16,11 @@ tasks:
   research: |
     Look for: {{ angle }}.
     In `facts`, list the passages that bear on the brief, the most decisive first. Take the ones that are inconvenient too.
+    {% if shared %}
+    You see one share of the passages, and others read the rest.
+    {% else %}
     In `missing`, name what one would need to know and no passage says. Leave it empty if nothing that matters is missing.
+    {% endif %}
     {% if may_recall %}
     There are no sources. In `background`, offer what you know well on this angle. It will be shown as unsourced, so give no statistic, date or quotation that you are not sure of.
     {% endif %}

@@ -34,12 +34,12 @@ tasks:
     blocker: acting on it as it stands would fail or do harm. major: a likely mistake or rework. minor: worth mending, but work can go ahead.
     One root cause is one objection: aim it at the place to mend, and list its other places in `related`.
     {% if rules_fired %}
-    What the rules found stands without you. Raise one of those only if it is marked minor and would really cause rework.
+    What the rules found stands without you. Raise one of those, under the same check, only if it is marked minor and would really cause rework.
     {% endif %}
     {% if family == "review" %}
     For something missing altogether, aim at the file as a whole. Read on before you object: the answer may stand elsewhere. Judge the document by what it sets out to be. Ids mean nothing to its author, so quote a few words instead.
     {% elif family == "decision" %}
-    Favour no option. A weakness that a case admits is no objection, unless it rules the option out.
+    Favour no option. A weakness that a case admits is no objection, unless it rules out an option that is not yet marked as failing.
     {% else %}
     For something missing, aim at the nearest element of the type that should hold it. A figure that the author had to choose is shown to readers as an assumption: object only if it is unwise or the facts say otherwise.
     {% endif %}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
@@ -37,6 +38,14 @@ _TextLoader.yaml_implicit_resolvers = {
 }
 
 
+@lru_cache(maxsize=32)
+def _parsed(text: str) -> tuple[yaml.Node | None, object]:
+    """Cached, since a batch reads the same checklists for every job."""
+    loader = _TextLoader(text)
+    root = loader.get_single_node()
+    return root, root and loader.construct_document(root)
+
+
 class YamlFile:
     """A parsed file that can still say where each value stood."""
 
@@ -44,9 +53,7 @@ class YamlFile:
         self.path = path
         text = read_text(path)
         try:
-            loader = _TextLoader(text)
-            self._root = loader.get_single_node()
-            self._data = self._root and loader.construct_document(self._root)
+            self._root, self._data = _parsed(text)
         except yaml.MarkedYAMLError as error:
             raise InputError(_syntax_message(path, error)) from error
         except yaml.reader.ReaderError as error:

@@ -31,7 +31,7 @@ SYSTEM_PROMPT = (
 )
 _FIELD_HINTS = {
     "facts": "Fact ids go in `facts`, never in your sentences; cite only what supports the text. ",
-    "certainty": "`certainty` is how sure you are that the element is right: low for a guess. ",
+    "certainty": "`certainty` is how sure you are that what you wrote there is accurate: low for a guess. ",
 }
 _REPLY_SHARE = 0.3
 _SAMPLES_PER_TRY = 1000

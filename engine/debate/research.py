@@ -50,7 +50,8 @@ async def research(desk: Desk, state: State, step: Step) -> Turn:
         queries = [*desk.kind.topics(), *await _queries(desk, state, web=False)]
         found = desk.library.select(queries, min(budget * _READINGS_WHEN_SEARCHING, _MOST_SEARCHED_TOKENS))
         readings = [("; ".join(angles), window) for window in windows(found, budget, show_fact)]
-    replies = await together(_read(desk, state, angle, passages) for angle, passages in readings)
+    shared = len({passages[0].id for _, passages in readings if passages}) > 1
+    replies = await together(_read(desk, state, *reading, shared=shared) for reading in readings)
 
     answered = [reply for reply in replies if reply is not None]
     room = min(desk.budget(role, FACTS_SHARE) for role in desk.kind.speakers)
@@ -100,17 +101,29 @@ def _subject(desk: Desk, state: State) -> Material:
     return material
 
 
-async def _read(desk: Desk, state: State, angle: str, passages: Sequence[Fact]) -> Reply | None:
+async def _read(
+    desk: Desk, state: State, angle: str, passages: Sequence[Fact], *, shared: bool
+) -> Reply | None:
+    """A reader who shares the passages with others cannot tell what is missing, and is not asked."""
     material = _subject(desk, state)
     material.passages("passages", [fact for fact in passages if fact.id not in material.citable])
     unsourced = all(source.name == BRIEF_SOURCE for source in [*desk.inputs.sources, *state.sources])
     may_recall = unsourced and desk.kind.family == "document"
     schema = record(
         **material.citing(),
-        missing=many(text("a fact that matters and that no passage gives"), most=5),
+        **(
+            {} if shared else {"missing": many(text("a fact that matters and that no passage gives"), most=5)}
+        ),
         **({"background": many(text("one thing that you know to be so"), most=6)} if may_recall else {}),
     )
     request = desk.request(
-        "researcher", "research", material, schema, max_tokens=1200, angle=angle, may_recall=may_recall
+        "researcher",
+        "research",
+        material,
+        schema,
+        max_tokens=1200,
+        angle=angle,
+        may_recall=may_recall,
+        shared=shared,
     )
     return (await desk.ask(request)).value

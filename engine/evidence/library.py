@@ -23,6 +23,9 @@ _LABEL_TOKENS = 6
 class Library:
     """Passages F1, F2, ... in source order. Appending a source never changes an earlier id.
 
+    A stored run is split again when it is resumed or revised. Any change to how a text is split moves its
+    ids, and so needs a new format version under which older runs keep the older split.
+
     Passages are kept as offsets and become `Fact`s on demand: a large source has hundreds of thousands.
     """
 

@@ -74,10 +74,12 @@ class Client:
 
     def _new_lane(self) -> OpenAIChatCompletionClient:
         url = urlsplit(self._base_url)
+        local = _is_loopback(url.hostname or "")
         http = httpx2.AsyncClient(
-            verify=_tls(),
+            # Loading the certificates takes a tenth of a second, and plain HTTP on this machine needs none.
+            verify=False if local and url.scheme == "http" else _tls(),
             # A proxy must not see what was meant to stay on this machine.
-            trust_env=not _is_loopback(url.hostname or ""),
+            trust_env=not local,
             event_hooks={"request": [self._sign], "response": [_keep]},
         )
         timeout = httpx2.Timeout(None, connect=_CONNECT_SECONDS)

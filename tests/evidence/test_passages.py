@@ -181,3 +181,22 @@ def test_any_text_is_quoted_verbatim_and_no_word_is_lost(text, file_format):
 def test_any_json_keeps_every_value(value):
     text = json.dumps(value)
     assert sum(fact.quote.count("needle") for fact in passages(text, "json")) == text.count("needle")
+
+
+def test_a_mail_s_paragraphs_carry_their_sender():
+    thread = "From: Finance\nTo: Ops\n\nWe cannot pay.\n\n"
+    thread += "From: Ops\nSubject: Re\n\nWe must.\n\nFrom: here on, silence."
+    assert [(quote, context) for _, quote, context in brief(thread, "text") if "\n" not in quote] == [
+        ("We cannot pay.", "From: Finance"),
+        ("We must.", "From: Ops"),
+        ("From: here on, silence.", "From: Ops"),
+    ]
+
+
+def test_a_row_of_a_list_table_is_one_passage_under_its_header():
+    table = (
+        ".. list-table::\n\n   * - Threads\n     - Overhead\n   * - One\n     - 6%\n   * - Many\n     - 8%\n"
+    )
+    row = passages(table, "rst")[-2]
+    assert (row.line_start, row.line_end, row.quote.split()) == (5, 6, ["*", "-", "One", "-", "6%"])
+    assert "Overhead" in row.context

@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from engine.evidence.library import Library
+from engine.runs.store import open_run
+
 DECIDE = ("decide", "Buy or build the export?", "--option", "Buy", "--option", "Build", "-s", "notes.md")
 
 
@@ -74,3 +77,9 @@ def test_a_run_of_format_1_still_opens(moot, endpoint):
         assert run["run_id"] in moot(*view).stdout
     revised = moot("revise", "last", "The licence doubles", "--base-url", endpoint.url, "--json").json
     assert (revised["status"], revised["usage"]["calls"]) == ("complete", len(endpoint.requests))
+
+
+def test_a_run_of_format_1_is_still_split_into_the_passages_that_it_cites():
+    run = open_run(Path(shutil.copytree(Path(__file__).with_name("format_1"), "home/runs")).parent, "last")
+    library, facts = Library(run.inputs().sources), run.result().facts
+    assert facts and [library[fact.id].quote for fact in facts] == [fact.quote for fact in facts]

@@ -15,6 +15,7 @@ _HASH_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t\xa0\u3000]+|(?=[\u3400-\u9fff
 _RULE = re.compile(r"""\s*([-=~^*_#+"'`])\1{2,}\s*$""")
 _FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[\s|:+-]+$")
+_RST_ROW = re.compile(r" +\* +-(?: |$)")
 _LIST_ITEM = re.compile(
     r"[\s>]*(?:[-*+–]\s|[•·●▪◦]|[(（]?\d{1,3}(?:[.)]\s|[、）]|\.(?=[\u3400-\u9fff]))|[(（]?[a-z][)）]\s"
     r"|[(（]?[一二三四五六七八九十]+[、）]|第[一二三四五六七八九十百\d]+条)"
@@ -91,6 +92,12 @@ class _Scanner:
                     if not _TABLE_RULE.match(self._lines[at]):
                         yield self._block("row", at, at + 1)
                     at += 1
+            elif self._format == "rst" and _RST_ROW.match(line):
+                first = at
+                while _RST_ROW.match(self._line(at)):
+                    after = self._rst_row_end(at)
+                    yield self._block("header" if at == first else "row", at, after)
+                    at = after
             else:
                 after = at + 1
                 while self._continues(after):
@@ -122,6 +129,14 @@ class _Scanner:
         return next(
             (n for n in range(at + 1, len(self._lines)) if closer.match(self._lines[n])), len(self._lines)
         )
+
+    def _rst_row_end(self, at: int) -> int:
+        """A row of a list table goes on while its cells are indented past its star."""
+        margin = " " * (self._lines[at].index("*") + 1)
+        at += 1
+        while self._line(at).startswith(margin) and not self._line(at).isspace():
+            at += 1
+        return at
 
     def _starts_table(self, at: int) -> bool:
         return "|" in self._lines[at] and bool(_TABLE_RULE.match(self._line(at + 1)))

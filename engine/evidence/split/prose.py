@@ -11,6 +11,9 @@ from engine.records.evidence import Source
 
 _HEADINGS_IN_CONTEXT = 2
 _LONGEST_HEADING = 150
+_SENDER = re.compile(
+    r"(?:From|发件人)[:：].{1,100}(?=\n(?:To|Cc|Date|Sent|Subject|收件人|抄送|主题|发送时间)[:：])"
+)
 _FINISHED_LINE = re.compile(r"""[.!?。！？]["'”’)）]*[ \t]*\n""")
 
 
@@ -19,6 +22,7 @@ def split_prose(source: Source) -> list[Span]:
     spans: list[Span] = []
     trail: list[Block] = []
     unheld: set[Block] = set()
+    section: str | None = None
     context: str | None = None
     table: list[Block] = []
 
@@ -33,11 +37,17 @@ def split_prose(source: Source) -> list[Span]:
         if block.kind == "heading" and block.end - block.start <= _LONGEST_HEADING:
             trail = [*(heading for heading in trail if heading.level < block.level), block]
             unheld.add(block)
-            context = join_context(*(text[h.start : h.end].strip() for h in trail[-_HEADINGS_IN_CONTEXT:]))
+            context = section = join_context(
+                *(text[h.start : h.end].strip() for h in trail[-_HEADINGS_IN_CONTEXT:])
+            )
         elif block.kind != "gap" and block.start < block.end:
             unheld.difference_update(trail[-_HEADINGS_IN_CONTEXT:])
             if block.kind in ("header", "row"):
                 table.append(block)
+            elif sender := _SENDER.match(text, block.start, block.end):
+                # What follows a mail's header is that person's word.
+                spans.extend(_paragraph(text, Span(block.start, block.end, section)))
+                context = join_context(section, sender[0])
             else:
                 spans.extend(_paragraph(text, Span(block.start, block.end, context)))
     if table:
