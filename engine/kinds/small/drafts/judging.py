@@ -1,0 +1,105 @@
+"""The arbiter's turns, and the questions by which it and the reviewer judge an answer."""
+
+from engine.debate.desk import Desk
+from engine.debate.kind import Step
+from engine.debate.review import mended_by_code
+from engine.debate.ruling import mended, possible_outcomes, rulings_by_code
+from engine.kinds.small.asking import REASONED, insist, question, reasoned
+from engine.kinds.small.drafts import cues
+from engine.kinds.small.drafts.changes import is_reflected
+from engine.kinds.small.drafts.lines import sentences_of
+from engine.kinds.small.drafts.prose import closest, share
+from engine.records.base import CODE, PERSON, Outcome
+from engine.records.objection import Move, Objection
+from engine.records.transcript import State, Turn, strings_in
+
+_LONGEST_SHOWN = 600
+
+
+async def _answers(desk: Desk, role: str, text: str, objection: Objection) -> tuple[bool, str]:
+    request = question(
+        role, "covered", REASONED, text=text[:_LONGEST_SHOWN], asked=objection.problem[:_LONGEST_SHOWN]
+    )
+    reply, fit = await insist(desk, request)
+    verdict, reason = reasoned(reply)
+    return verdict, reason if fit else desk.say("The model gave no usable reason.", "模型未给出可用的理由。")
+
+
+async def is_mended(desk: Desk, role: str, objection: Objection) -> tuple[bool, str]:
+    """Whether the patches made for an objection meet it, and why."""
+    patches = [patch for move in objection.thread for patch in move.patches]
+    if not patches:
+        return False, desk.say("Nothing in the draft has changed.", "草稿没有任何改动。")
+    if objection.raised_by == PERSON:
+        if is_reflected(objection.suggestion, patches):
+            return True, desk.say(
+                "Code found the change in the new text.", "经代码核对，新文本已体现该变更。"
+            )
+        return False, desk.say("The new text lacks the words of the change.", "新文本未体现该变更的内容。")
+    added = []
+    for patch in patches:
+        before = strings_in(patch.before)
+        for text in strings_in({**(patch.after or {}), "facts": None}):
+            kept = max((old for old in before if text.startswith(old)), key=len, default="")
+            added += text.removeprefix(kept).split()
+    return await _answers(desk, role, " ".join(added), objection)
+
+
+async def rule(desk: Desk, state: State, step: Step) -> Turn:
+    moves = rulings_by_code(desk, state, step)
+    for objection in state.open_objections():
+        if objection.raised_by != CODE:
+            moves.append(_ruling(step, objection, *await _outcome(desk, state, step.speaker, objection)))
+    return Turn(moves=moves)
+
+
+async def _outcome(desk: Desk, state: State, role: str, objection: Objection) -> tuple[Outcome, str]:
+    draft = desk.kind.targets(state)
+    if objection.target not in draft:
+        return "fixed", desk.say("Its target has left the draft.", "其针对的内容已从草稿中删除。")
+    if "fixed" in possible_outcomes(objection, draft):
+        fixed, reason = await is_mended(desk, role, objection)
+        return "fixed" if fixed else "upheld", reason
+    if objection.raised_by == PERSON or objection.severity != "minor":
+        return "upheld", desk.say(
+            "Nothing was changed for it, and a small model may dismiss only minor points.",
+            "草稿未作相应修改，且小模型只能驳回轻微的异议。",
+        )
+    answered, reason = await _answers(desk, role, _likeliest_answer(desk, state, objection), objection)
+    return "overruled" if answered else "upheld", reason
+
+
+def _likeliest_answer(desk: Desk, state: State, objection: Objection) -> str:
+    if desk.kind.family == "review":
+        lines = [sentence.text for sentence in sentences_of(desk.inputs.documents)]
+    else:
+        named = [
+            state.elements[key] for key in (objection.target, *objection.related) if key in state.elements
+        ]
+        lines = [line for element in named for line in element.text().split("\n")]
+    near = closest(objection.problem, lines)
+    conditional = [
+        line for line in near if cues.CONDITIONAL.search(line) and share(objection.problem, line) >= 0.5
+    ]
+    return " ".join(conditional[:2] or (near or lines)[:1])
+
+
+async def check(desk: Desk, state: State, step: Step) -> Turn:
+    due = mended(state)
+    moves = mended_by_code(desk, due, desk.kind.ruled_by_code(state), step.round)
+    for objection in due:
+        if objection.raised_by != CODE:
+            fixed, reason = await is_mended(desk, step.speaker, objection)
+            moves.append(_ruling(step, objection, "fixed" if fixed else "upheld", reason))
+    return Turn(moves=moves)
+
+
+def _ruling(step: Step, objection: Objection, outcome: Outcome, reason: str) -> Move:
+    return Move(
+        objection=objection.id,
+        by=step.speaker,
+        round=max(step.round, 1),
+        action="ruled",
+        text=reason,
+        outcome=outcome,
+    )
