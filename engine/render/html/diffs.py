@@ -26,10 +26,19 @@ class FieldDiff:
 
 def field_diffs(patch: Patch, label: Callable[[str], str]) -> list[FieldDiff]:
     before, after = patch.before or {}, patch.after or {}
-    texts = {
-        name: (flatten(before.get(name), label), flatten(after.get(name), label)) for name in before | after
-    }
-    return [FieldDiff(label(name), word_diff(old, new)) for name, (old, new) in texts.items() if old != new]
+    return [
+        FieldDiff(label(name), word_diff(*(flatten(side, label) for side in _differing(old, new))))
+        for name in before | after
+        if (old := before.get(name)) != (new := after.get(name)) and (old or new)
+    ]
+
+
+def _differing(old: JsonValue, new: JsonValue) -> tuple[JsonValue, JsonValue]:
+    """Two lists without the items that they share, unless only the order differs."""
+    if not (isinstance(old, list) and isinstance(new, list)):
+        return old, new
+    gone, come = [item for item in old if item not in new], [item for item in new if item not in old]
+    return (gone, come) if gone or come else (old, new)
 
 
 def word_diff(old: str, new: str) -> list[Span]:

@@ -12,6 +12,10 @@ from engine.runs.timing import elapsed
 # Turns whose work is not seen in a count.
 _DEEDS = {
     "review": ("raised nothing new", "未提出新异议"),
+    "review_outline": ("had no objection to the outline", "对大纲没有异议"),
+    "options": ("listed the options", "列出备选方案"),
+    "outline": ("planned the sections", "拟定提纲"),
+    "route": ("worked out what the change touches", "确定变更涉及的范围"),
     "decide": ("gave the ruling", "作出裁定"),
     "structure": ("assembled the result", "整理结果"),
 }

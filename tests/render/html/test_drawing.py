@@ -8,9 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.records.evidence import Fact, Source
+from engine.records.objection import Patch
 from engine.records.prd import Module
 from engine.render.html.charts import BarChart, Table, chart_page
-from engine.render.html.diffs import word_diff
+from engine.render.html.diffs import field_diffs, word_diff
 from engine.render.html.graph import module_graph
 from engine.render.html.quotes import CONTEXT_CHARS, excerpts
 
@@ -34,6 +35,15 @@ def test_a_difference_keeps_figures_whole_and_splits_chinese():
         ("same", " 秒后重试"),
     ]
     assert word_diff("订单改走旧网关", "订单改走新网关")[1:3] == [("del", "旧"), ("ins", "新")]
+
+
+def test_a_list_shows_only_the_items_that_differ_and_a_new_order_still_shows():
+    def spans(before, after):
+        [field] = field_diffs(Patch(element="D1", before={"steps": before}, after={"steps": after}), str)
+        return field.spans
+
+    assert spans(["Scan", "Pay"], ["Scan", "Pay", "Leave"]) == [("ins", "Leave")]
+    assert {kind for kind, _ in spans(["Scan", "Pay"], ["Pay", "Scan"])} >= {"del", "ins"}
 
 
 def test_a_long_unchanged_stretch_is_cut_short():

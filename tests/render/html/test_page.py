@@ -107,11 +107,12 @@ def test_a_revision_shows_its_changes_word_by_word():
     assert texts(page, "#changes ins")[0] == "an email"
 
 
-def test_an_unsourced_figure_is_marked_but_not_inside_another_number():
+def test_an_unsourced_figure_is_marked_where_it_stands_and_never_inside_another():
     result = results.decision()
-    result.decision.dissent = "15 shops, 5.2 days, 2.5 days, 5% and p5 differ from 5 shops, 或5家."
+    result.decision.dissent = "15 shops, 5.2 days, 2.5 days, 5%, 5 万元 and p5 differ from 5 shops, 或5家."
+    result.decision.conditions = ["Open 7 - 2 = 5 shops."]
     result.unsourced_figures = [UnsourcedFigure(figure="5", where="dissent")]
-    marks = read(result).select("#dissent mark")
+    marks = read(result).select("header mark")
     assert [(mark.get_text(), mark.next_sibling[:2]) for mark in marks] == [
         ("5 unsourced", " s"),
         ("5 unsourced", "家."),
@@ -230,3 +231,25 @@ def test_a_long_file_folds_between_findings_and_names_no_home_folder(tmp_path, m
     assert unfolded == [*range(1, 11), *range(190, 221)]
     assert len(page.select(".stretch .line")) == 220
     assert str(tmp_path) not in str(page)
+
+
+def test_words_in_backticks_are_code_and_still_text():
+    result = results.decision()
+    result.decision.dissent = "Nobody can press `<F1>` or run `a && b`, or a lone `."
+    assert texts(read(result), "#dissent code") == ["<F1>", "a && b"]
+
+
+@pytest.mark.parametrize("build", [results.decision, results.full_prd, results.article])
+def test_an_unsourced_figure_is_marked_in_every_field_of_its_part(build):
+    result = build()
+    places = {node["id"] for node in read(result).select("[id]") if re.fullmatch(r"[A-Z]+\d+", node["id"])}
+    result = results.with_text(result, lambda text: f"{text} for 77 weeks" if text.endswith(".") else text)
+    places |= {"summary", "rationale", "dissent", "would_reverse", "conditions"}
+    result.unsourced_figures = [UnsourcedFigure(figure="77 weeks", where=where) for where in places]
+    body = read(result).select(".lead, #dissent, #would_reverse, #conditions, .sections > section")
+    record = {"objections", "evidence", "record", "assumptions", "background"}
+    shown = [node for node in body if node.get("id") not in record]
+    for aside in (aside for node in shown for aside in node.select(".flag")):
+        aside.decompose()
+    text = " ".join(node.get_text() for node in shown)
+    assert text.count("77 weeks") == text.count("77 weeks unsourced") > 0
