@@ -1,15 +1,18 @@
 """A result on standard output: wrapped and coloured on a terminal, plain unwrapped text in a pipe."""
 
+import re
 import sys
 from collections.abc import Iterator
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console, Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table as Grid
 from rich.text import Text
 
 from engine.records.result import Result
+from engine.render.body import WIDE
 from engine.render.layout.decision import decision_screen
 from engine.render.layout.page import Page
 from engine.render.layout.prd import prd_digest
@@ -38,6 +41,7 @@ _COLOURS: dict[Tone | None, str] = {
     "bad": "red",
     None: "",
 }
+_WORD = re.compile(rf"[（“\[]?(?:{WIDE}|(?:(?!{WIDE})\S)+)[，。；：、？！）”\]]*\s*")
 _WIDEST = 110
 _NARROWEST_COLUMN = 12
 
@@ -129,14 +133,10 @@ def _drawn(block: Block | None, width: int) -> RenderableType:
     match block:
         case Heading():
             return _text(block.line, "bold underline" if block.level < 3 else "bold")
-        case Paragraph(depth=0) | Quote(depth=0):
-            return _text(block.line)
         case Paragraph() | Item() | Quote():
-            hanging = Grid.grid()
-            hanging.add_column(no_wrap=True)
-            hanging.add_column(overflow="fold")
-            hanging.add_row(Text(_marker(block, "•–"[block.depth % 2]), "dim"), _text(block.line))
-            return hanging
+            marker = _marker(block, "•–"[block.depth % 2])
+            rows = _wrapped(_text(block.line), width - len(marker))
+            return Text.assemble((marker, "dim"), Text("\n" + " " * len(marker)).join(rows), overflow="fold")
         case Code():
             return Padding(Text(block.text, "cyan", overflow="fold"), (0, 0, 0, 4), expand=False)
         case Table() if len(block.rows[0]) * _NARROWEST_COLUMN > width:
@@ -149,6 +149,20 @@ def _drawn(block: Block | None, width: int) -> RenderableType:
                 grid.add_row(*map(_text, row))
             return grid
     return ""
+
+
+def _wrapped(text: Text, width: int) -> Iterator[Text]:
+    """Rich breaks lines only at spaces, which leaves Chinese with lines that are mostly empty."""
+    for paragraph in text.split():
+        breaks, used = [], 0
+        for word in _WORD.finditer(paragraph.plain):
+            if used and used + cell_len(word[0].rstrip()) > width:
+                breaks.append(word.start())
+                used = 0
+            used += cell_len(word[0])
+        for row in paragraph.divide(breaks):
+            row.rstrip()
+            yield row
 
 
 def _text(spans: Line, style: str = "") -> Text:

@@ -117,7 +117,7 @@ def _widths(table: Table) -> list[int]:
     columns = [[plain(cell) for cell in column] for column in zip(*table.rows, strict=True)]
     words = [min(max(cell_len(word) for text in texts for word in text.split(" ")), 14) for texts in columns]
     extra = [
-        min(max(map(cell_len, texts)), 80) - word + 0.01 for texts, word in zip(columns, words, strict=True)
+        min(max(map(cell_len, texts)), 160) - word + 0.01 for texts, word in zip(columns, words, strict=True)
     ]
     least = [min(word * _CHARACTER_WIDTH + _CELL_MARGINS, TEXT_WIDTH // len(columns)) for word in words]
     spare = TEXT_WIDTH - sum(least)

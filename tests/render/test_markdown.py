@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from engine.records.evidence import Coverage
+from engine.records.result import UnsourcedFigure
 from engine.render.body import body_blocks
 from engine.render.markdown import to_markdown, write_markdown
 from engine.render.outline import Heading, Item, Paragraph, Quote, Table, line, prose, strong
@@ -128,6 +129,15 @@ def test_only_a_row_of_a_table_is_quoted_with_its_context():
     text = to_markdown(result)
     assert "notes/budget.csv:2-4 (item,monthly_eur)" in text
     assert "Search trial, October" not in text
+
+
+def test_a_mark_names_a_few_figures_of_its_own_line_and_the_record_names_all():
+    result = results.one_page_prd()
+    result.prd.requirements[0].statement = "Allow 11, 12, 13 or 14 rows."
+    result.unsourced_figures = [UnsourcedFigure(figure=str(n), where="R1") for n in (99, 11, 12, 13, 14)]
+    text = to_markdown(result)
+    assert "rows. [assumes 11, 12, 13, …]" in text
+    assert "99, 11, 12, 13, 14 (R1)" in text
 
 
 def test_unknown_usage_is_left_out():

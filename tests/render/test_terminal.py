@@ -54,6 +54,15 @@ def test_a_narrow_terminal_is_respected(on_screen, build):
     assert max(map(cell_len, COLOUR.sub("", on_screen(build(), COLUMNS="40")).splitlines())) <= 40
 
 
+def test_chinese_fills_its_lines_and_none_starts_with_a_comma(on_screen):
+    result = results.chinese_decision()
+    result.decision.would_reverse = ["第 1 " + "退款，" * 40]
+    rows = [row for row in COLOUR.sub("", on_screen(result, COLUMNS="40")).splitlines() if "退款，" in row]
+    assert "".join(rows).replace(" ", "").count("退款，") >= 40
+    assert rows[-2].startswith("  ") and all(cell_len(row) >= 36 for row in rows[-6:-1])
+    assert not any(row.lstrip().startswith("，") for row in rows)
+
+
 def test_no_color_is_respected(on_screen):
     assert re.search(r"\x1b\[[0-9;]*3[1-7]m", on_screen(results.decision()))
     assert not re.search(r"\x1b\[[0-9;]*3[1-7]m", on_screen(results.decision(), NO_COLOR="1"))
@@ -62,7 +71,7 @@ def test_no_color_is_respected(on_screen):
 def test_a_long_prd_is_a_digest_on_a_terminal(on_screen):
     shown = COLOUR.sub("", on_screen(results.large_prd(200)))
     assert len(shown.splitlines()) < 80
-    assert "and 192 more" in shown
+    assert "and 194 more" in shown
     assert "--out prd.md" in shown
 
 

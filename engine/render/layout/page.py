@@ -12,6 +12,7 @@ from engine.render.phrases import shorten
 SEVERITY_TONES: dict[Severity, Tone] = {"blocker": "bad", "major": "warning", "minor": "muted"}
 OUTCOME_TONES: dict[Outcome, Tone] = {"fixed": "good", "upheld": "bad", "open": "warning"}
 DOT = " · "
+_MOST_FIGURES = 3
 
 
 def parts_of(result: Result) -> dict[str, Part]:
@@ -75,8 +76,13 @@ class Page:
             notes.append(t(part.status))
         if getattr(part, "assumption", False):
             notes.append(t("assumption"))
-        if part.id in self.figures:
-            notes.append(t.say("assumes ", "假设值 ") + ", ".join(self.figures[part.id]))
+        # Figures from its tests and lists would mean nothing on this line. The record has them all.
+        own = " ".join(
+            text for name, text in part if name not in ("id", "module", "priority") and isinstance(text, str)
+        )
+        if assumed := [figure for figure in self.figures.get(part.id, []) if figure in own]:
+            more = ["…"] * (len(assumed) > _MOST_FIGURES)
+            notes.append(t.say("assumes ", "假设值 ") + ", ".join(assumed[:_MOST_FIGURES] + more))
         if doubt := self.doubt(part):
             notes.append(doubt)
         if part.flagged:
@@ -97,7 +103,7 @@ class Page:
         part = self.parts.get(part_id)
         fields = ("option", "name", "heading", "statement", "risk", "question", "description", "text")
         text = next((getattr(part, name) for name in fields if hasattr(part, name)), "")
-        return f"{part_id} {shorten(text, 90)}".strip()
+        return f"{part_id} {shorten(text, 45 if self.t.chinese else 90)}".strip()
 
     def stamp(self, *, at_end: bool = False) -> Paragraph:
         """The date and the run. `readback` knows an export of this run by it."""

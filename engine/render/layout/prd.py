@@ -13,7 +13,6 @@ from engine.render.outline import (
     Block,
     Heading,
     Item,
-    Line,
     Paragraph,
     bullets,
     line,
@@ -23,7 +22,7 @@ from engine.render.outline import (
     strong,
     table,
 )
-from engine.render.phrases import acceptance_steps, subject
+from engine.render.phrases import acceptance_steps, shorten, subject
 
 COLUMNS = {
     "personas": {"name": "name", "needs": "needs"},
@@ -42,7 +41,7 @@ DETAIL_LISTS = (
     "exception_flows",
     "analytics_events",
 )
-_DIGEST_ITEMS = 8
+_SMALL_PRD_PARTS = 25
 
 
 def prd_report(page: Page, prd: PRD) -> list[Block]:
@@ -74,25 +73,21 @@ def prd_report(page: Page, prd: PRD) -> list[Block]:
 
 def prd_digest(page: Page, prd: PRD) -> list[Block]:
     t = page.t
-    goals = [
-        Item(page.element(goal, prose(goal.statement), muted(" → ", prose(goal.measure))))
-        for goal in prd.goals
-    ]
-    modules = [
-        Item(page.element(item, prose(item.name), t.colon, prose(item.responsibility)))
-        for item in prd.modules
-    ]
-    urgent = sorted(prd.requirements, key=lambda item: PRIORITIES.index(item.priority))
+    # The most urgent requirements, taken from each module in turn.
+    turns = {item.id: turn for module in prd.modules for turn, item in enumerate(_of_module(prd, module))}
+    urgent = sorted(
+        prd.requirements, key=lambda item: (PRIORITIES.index(item.priority), turns.get(item.id, 0))
+    )
     gravest = sorted(prd.risks, key=lambda risk: -LEVELS.index(risk.impact) - LEVELS.index(risk.likelihood))
     command = f"`moot show {page.result.run_id} --out prd.md`"
     return [
         *_opening(page, prd),
-        *page.titled("goals", _first(page, goals)),
-        *page.titled("modules", _first(page, modules)),
-        *page.titled("requirements", _first(page, [Item(_statement(page, item)) for item in urgent])),
-        *page.titled("risks", _first(page, _listed(page, gravest, "risk"))),
-        *page.titled("open_questions", _first(page, _listed(page, prd.open_questions, "question"))),
-        *record.cautions(page),
+        *_first(page, "goals", {goal.id: goal.statement for goal in prd.goals}, 4),
+        *_first(page, "modules", {m.id: m.name + t.colon + m.responsibility for m in prd.modules}, 8),
+        *_first(page, "requirements", {item.id: f"({item.priority}) {item.statement}" for item in urgent}, 6),
+        *_first(page, "risks", {risk.id: risk.risk for risk in gravest}, 3),
+        *_first(page, "open_questions", {item.id: item.question for item in prd.open_questions}, 3),
+        *record.cautions(page, briefly=True),
         *record.course(page),
         Paragraph(
             prose(t.say(f"This is a digest. The whole PRD: {command}", f"以上为摘要。完整文档：{command}"))
@@ -100,11 +95,21 @@ def prd_digest(page: Page, prd: PRD) -> list[Block]:
     ]
 
 
-def _first(page: Page, items: Sequence[Block]) -> list[Block]:
-    hidden = len(items) - _DIGEST_ITEMS
-    if hidden < 2:
-        return list(items)
-    return [*items[:_DIGEST_ITEMS], Item(muted(page.t.say(f"and {hidden} more", f"另有 {hidden} 条")))]
+def _first(page: Page, key: str, texts: dict[str, str], most: int) -> list[Block]:
+    """The start of a list, each entry cut to about two lines, or four in a small PRD."""
+    t = page.t
+    room = (80 if t.chinese else 150) * (2 if len(page.parts) <= _SMALL_PRD_PARTS else 1)
+    items: list[Block] = [
+        Item(line(strong(part_id), " ", prose(shorten(text, room))))
+        for part_id, text in list(texts.items())[:most]
+    ]
+    if (hidden := len(texts) - most) > 0:
+        items.append(Item(muted(t.say(f"and {hidden} more", f"另有 {hidden} 条"))))
+    return page.titled(key, items)
+
+
+def _of_module(prd: PRD, module: Module) -> list[Requirement]:
+    return [item for item in prd.requirements if item.module == module.id]
 
 
 def _opening(page: Page, prd: PRD) -> list[Block]:
@@ -147,18 +152,15 @@ def _module(page: Page, prd: PRD, module: Module) -> list[Block]:
         blocks.append(Paragraph(page.element(detail, prose(detail.description))))
         for key in DETAIL_LISTS:
             blocks += page.titled(key, bullets(getattr(detail, key), numbered=key == "main_flow"))
-    return blocks + _requirements(page, [item for item in prd.requirements if item.module == module.id])
-
-
-def _statement(page: Page, requirement: Requirement) -> Line:
-    return page.element(requirement, f"({requirement.priority}) ", prose(requirement.statement))
+    return blocks + _requirements(page, _of_module(prd, module))
 
 
 def _requirements(page: Page, requirements: list[Requirement]) -> list[Block]:
     t = page.t
     blocks: list[Block] = []
     for requirement in requirements:
-        blocks.append(Paragraph(_statement(page, requirement), key_point=True))
+        statement = page.element(requirement, f"({requirement.priority}) ", prose(requirement.statement))
+        blocks.append(Paragraph(statement, key_point=True))
         for test in requirement.acceptance:
             given, when, then = (
                 line(strong(word), " ", prose(text)) for word, text in acceptance_steps(test, t)

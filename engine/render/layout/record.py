@@ -12,17 +12,18 @@ from engine.render.outline import Block, Item, Line, Paragraph, Quote, bullets, 
 from engine.render.safe import one_line, strip_controls
 
 _SHEETS = (".csv", ".tsv", ".xlsx")
+_FEW_FIGURES = 10
 
 
 def record(page: Page) -> list[Block]:
     return [*cautions(page), *course(page), *objections(page), *evidence(page)]
 
 
-def cautions(page: Page) -> list[Block]:
+def cautions(page: Page, *, briefly: bool = False) -> list[Block]:
     return [
         *page.titled("warnings", bullets(page.warnings)),
         *page.titled("least_certain", _least_certain(page)),
-        *_assumptions(page),
+        *_assumptions(page, briefly),
     ]
 
 
@@ -114,12 +115,14 @@ def _least_certain(page: Page) -> list[Block]:
     return blocks
 
 
-def _assumptions(page: Page) -> list[Block]:
+def _assumptions(page: Page, briefly: bool) -> list[Block]:
     t = page.t
     if not page.figures:
         return []
     listed = t.say("; ", "；").join(
         t.comma.join(figures) + t.aside(t(where)) for where, figures in page.figures.items()
     )
+    if briefly and (count := len(page.result.unsourced_figures)) > _FEW_FIGURES:
+        listed = t.say(f"{count} figures, listed in the whole report.", f"共 {count} 个数字，见完整文档。")
     meaning = t.say("found in neither the brief nor the sources", "任务说明和资料中均无出处")
     return [Paragraph(line(strong(t("assumptions")), t.aside(meaning), t.colon, prose(listed)))]
