@@ -6,7 +6,7 @@ temperature: 0.2
 tasks:
   modules: |
     {% if size == "change" %}
-    This is a small change, so it is one module. List only the two to four features that the user asked for or cannot do without.
+    This is a small change, so it is one module. Name only the one to three features that the user asked for or cannot do without, in a few words each.
     {% else %}
     Divide this {{ size }} into the fewest modules that each have one responsibility. They are numbered M1, M2 and so on in the order that you list them.
     A module depends on those that must work before it can. There may be no cycle.

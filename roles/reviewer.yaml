@@ -43,6 +43,9 @@ tasks:
     {% else %}
     For something missing, aim at the nearest element of the type that should hold it. A figure that the author had to choose is shown to readers as an assumption: object only if it is unwise or the facts say otherwise.
     {% endif %}
+    {% if one_page %}
+    This is a small change, and its PRD is meant to fit one page. Ask for no detail that an engineer would settle alone.
+    {% endif %}
     There is no quota. An empty list is a valid review.
   recheck: |
     The author has answered your objections. Check each against the draft as it now stands, not against what the author says of it.

@@ -33,8 +33,9 @@ tasks:
     These must-haves have to be met here, each named in `covers` by a requirement that really meets it: {{ musts | join(", ") }}.
     {% endif %}
     {% if size == "change" %}
-    This is a small change, and the whole PRD should fit one page: two to four requirements, one test each, and at most three exception flows.
+    This is a small change, and the whole PRD should fit one page: about 150 words here. Each requirement is one short sentence with one short test. Leave out what an engineer would settle alone.
     {% else %}
+    A module seldom needs more than six requirements, or a requirement more than two sentences and two tests. Invent no mechanism that the brief and the facts do not call for.
     In `detail`, give what the requirements do not already say. Define every status that you use. Exception flows cover bad input, a missing permission, a clash and a dependency that is down, where each can happen. Leave a list empty rather than pad it.
     {% endif %}
     Take numbers from the facts, and show the sum behind any that you work out. Where one is needed and none is given, choose a sensible one and lower your `certainty`; never leave a blank.
@@ -47,7 +48,7 @@ tasks:
     {% if size != "change" %}
     Each non-functional requirement has a number and a test. Metrics add to the goals' measures (leading signs and guard rails) and do not repeat them.
     {% endif %}
-    Open questions are what the sources leave undecided and a person must settle.
+    Keep each to a sentence or two. Open questions are what the sources leave undecided and a person must settle.
   prd_alone: |
     Write the whole PRD by yourself, so that engineers can schedule from it. Size it first: "change" is one small addition and gets about a page, "feature" is several capabilities, "product" is a whole system. Leave a list empty rather than pad it.
     Goals have a metric, a target and a date. Modules are numbered M1, M2 and so on in your order, and neither overlap nor depend on each other in a cycle. Every requirement has tests with concrete values, and every must-have is named in `covers` by a requirement that meets it. State nothing about a competitor that no fact gives.

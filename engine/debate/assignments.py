@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from engine.debate.kind import Kind
 from engine.debate.stopping import awaits_answer
-from engine.records.base import PERSON
 from engine.records.objection import Objection
 from engine.records.transcript import State
 
@@ -32,7 +31,7 @@ def assignments(kind: Kind, state: State, role: str, action: str) -> list[Assign
                 if element.owner == role and (element.id in named or (parent and element.parent == parent))
             ]
             direct.append(Assignment(objection, scope))
-    return direct + _knock_ons(state, role, action)
+    return direct + _knock_ons(kind, state, role, action)
 
 
 def _upheld_here(state: State) -> list[Objection]:
@@ -41,12 +40,16 @@ def _upheld_here(state: State) -> list[Objection]:
     return [o for o in state.objections.values() if o.id in ruled and o.outcome == "upheld"]
 
 
-def _knock_ons(state: State, role: str, action: str) -> list[Assignment]:
+def _knock_ons(kind: Kind, state: State, role: str, action: str) -> list[Assignment]:
+    """Patches by authors whom this one builds on, or works beside, that its own elements may depend on."""
+    wave = {author: index for index, authors in enumerate(kind.waves) for author in authors}
     found: dict[str, Assignment] = {}
-    for turn in state.turns:
-        if (turn.action, turn.round) != (action, state.round) or turn.speaker in (role, PERSON):
+    for index, turn in enumerate(state.turns):
+        if (turn.action, turn.round) != (action, state.round) or turn.speaker == role:
             continue
-        for move in turn.moves:
+        # What was written after the patch has taken it into account.
+        later = {element.id for after in state.turns[index + 1 :] for element in after.elements}
+        for move in turn.moves if wave[turn.speaker] <= wave[role] else []:
             objection = state.objections[move.objection]
             changed = {patch.element for patch in move.patches}
             scope = [
@@ -54,6 +57,6 @@ def _knock_ons(state: State, role: str, action: str) -> list[Assignment]:
                 for element in state.elements.values()
                 if element.owner == role and (element.parent in changed or element.id in objection.related)
             ]
-            if changed and scope:
+            if changed and set(scope) - later:
                 found[objection.id] = Assignment(objection, scope, knock_on=True)
     return list(found.values())

@@ -142,7 +142,9 @@ def _readings(desk: Desk, state: State, checklist: Checklist, focus: Collection[
         return desk.kind.show([element])
 
     room = desk.budget("reviewer", DRAFT_SHARE)
-    parts = windows(draft, min(room, _MOST_WINDOW_TOKENS), show)
+    # A few changed elements get full attention in a text of any length that fits.
+    few = len(windows((e for e in draft if e.id in focus), _MOST_WINDOW_TOKENS // 2, show)) == 1
+    parts = windows(draft, room if few else min(room, _MOST_WINDOW_TOKENS), show)
     if len(parts) == 1:
         return [reading(checks, draft, "whole")]
     readings = [reading([c for c in checks if c.scope == "passage"], part, "part") for part in parts]
@@ -194,7 +196,8 @@ async def _read(
     )
     request = desk.request(
         "reviewer", "review", material, record(objections=many(objection)), max_tokens=4000,
-        subject=desk.kind.subject, family=desk.kind.family, checklist=checklist, checks=reading.checks,
+        subject=desk.kind.subject, one_page=state.notes.get("size") == "change",
+        family=desk.kind.family, checklist=checklist, checks=reading.checks,
         rules_fired=bool(ruled),
         view="outline" if step.action == "review_outline" else reading.view,
         focus=reading.focus if len(reading.focus) < len(shown) else [],

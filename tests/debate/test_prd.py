@@ -108,6 +108,25 @@ def test_only_what_depends_on_a_patched_module_is_opened_again(moot, endpoint):
     assert knock_on.choices("requirement", "id") == ["R3", "R4", "new"]
 
 
+def test_a_module_patched_in_the_outline_is_written_once(moot, endpoint):
+    endpoint.on("reviewer", "review", raising({"target": "M2"}), times=1)
+    endpoint.on("architect", "answer", answering("patch", module=[{"id": "M2", "responsibility": REWORDED}]))
+    assert moot(*PRD).json["objections"][0]["outcome"] == "fixed"
+    assert REWORDED in endpoint.asked("writer", "module")[0].prompt and not endpoint.asked("writer", "answer")
+
+
+def test_a_test_s_example_values_are_no_assumptions(moot, endpoint):
+    test = {
+        "given": "member 5521 has waited 45 minutes",
+        "when": "the desk opens",
+        "then": "5521 gets 12 points",
+    }
+    fields = {"statement": "A hold lasts 45 minutes.", "acceptance": [test], "covers": ["MH1", "MH2"]}
+    endpoint.on("writer", "module", lambda seen: {"requirements": [seen.fill("requirements") | fields]})
+    figures = moot(*PRD).json["unsourced_figures"]
+    assert [entry["figure"] for entry in figures if entry["where"] == "R1"] == ["45 minutes", "12"]
+
+
 def test_a_module_that_a_patch_adds_is_written(moot, endpoint):
     added = {"id": "new", "name": "Notices", "responsibility": "Tells members.", "depends_on": ["M1"]}
     added["features"] = [{"name": "Late notice", "priority": "P1"}]

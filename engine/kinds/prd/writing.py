@@ -14,16 +14,23 @@ from engine.kinds.prd.outline import Bounds, elements_from, lists_of, unusable
 from engine.records.transcript import Element, State, Turn, fold
 
 _ACROSS: Bounds = {"non_functional": (0, 8), "metric": (0, 4), "risk": (0, 5), "question": (0, 6)}
-_ACROSS_A_CHANGE: Bounds = {"risk": (0, 1), "question": (0, 2)}
+_ACROSS_A_CHANGE: Bounds = {"risk": (0, 1), "question": (0, 1)}
 _ENTITIES: Bounds = {"entity": (1, 15)}
 _DETAIL_OF_A_CHANGE = ("description", "exception_flows")
-_SUMMARY = text("what is built, for whom and why, in two or three sentences")
+_SUMMARY = text("what is built, for whom and why, in at most 50 words")
 
 
 def _module_fields(desk: Desk, material: Material, size: str) -> dict[str, Schema]:
     detail = {k: v for k, v in fields_of("detail").items() if size != "change" or k in _DETAIL_OF_A_CHANGE}
     requirement = element_schema(fields_of("requirement", desk.inputs.brief.must), material.citing())
-    return {"requirements": many(requirement, least=1), "detail": element_schema(detail, material.citing())}
+    most = None
+    if size == "change":
+        detail["exception_flows"] = {**detail["exception_flows"], "maxItems": 2}
+        most = 3 + len(desk.inputs.brief.must)
+    return {
+        "requirements": many(requirement, least=1, most=most),
+        "detail": element_schema(detail, material.citing()),
+    }
 
 
 def musts_due(desk: Desk, state: State, module: Element) -> dict[str, str]:
