@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 
 from engine.checks.arithmetic import worked_out
 from engine.checks.quantities import Figure, figures_in, meanings_in
+from engine.records.transcript import Element
 
 _LABELS = (
     "steps?|sections?|options?|phases?|stages?|rounds?|lines?|pages?|rows?|chapters?|figure|table|appendix"
@@ -65,6 +66,14 @@ class KnownFigures:
             if all(part in constants or holds(part) for part in operands):
                 derived += [result, *constants]
         return _as_written(text, [figure for figure in figures if not holds(figure)])
+
+    def claimed(self, text: str, element: Element | None) -> list[str]:
+        """The unsourced figures of an element's text, less the example values that its tests set up."""
+        tests = element.content.get("acceptance", []) if element else []
+        examples = set(self.unsourced("\n".join(test[part] for test in tests for part in ("given", "when"))))
+        if element and examples:
+            examples -= set(self.unsourced(element.content["statement"]))
+        return [figure for figure in self.unsourced(text) if figure not in examples]
 
     def _supports(self, figure: Figure) -> bool:
         while not any(amount in self._known[dimension] for dimension, amount in figure.needs):

@@ -19,9 +19,7 @@ async def route(desk: Desk, state: State, step: Step) -> Turn:
         instruction=text("what must change in it, or be added beside it"),
         removes=flag("something is to be deleted, shortened or replaced"),
     )
-    material = Material(desk, state, step.speaker).elements(
-        desk.kind.overview(list(state.elements.values()), desk.budget(step.speaker, 0.4))
-    )
+    material = Material(desk, state, step.speaker).overview()
     material.add("changes to make now", "\n".join(requested))
     request = desk.request(
         step.speaker, "route", material, record(edits=many(edit, least=1)), max_tokens=3000

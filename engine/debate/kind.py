@@ -13,7 +13,7 @@ from engine.evidence.tokens import estimate_tokens
 from engine.records.base import CODE, StopReason
 from engine.records.inputs import Inputs
 from engine.records.objection import Objection
-from engine.records.transcript import Element, State, Turn
+from engine.records.transcript import Element, State, Turn, strings_in
 
 if TYPE_CHECKING:
     from engine.debate.desk import Desk
@@ -145,8 +145,15 @@ class Kind(ABC):
             )
             for element in elements
             if not element.flagged
-            for hit in check_text(self.inputs.checklists, element.text(), self.inputs.brief.lang)
+            for hit in check_text(self.inputs.checklists, self._prose(element), self.inputs.brief.lang)
         ]  # fmt: skip
+
+    def _prose(self, element: Element) -> str:
+        """The text that its author can be held to: neither a label, nor a must-have in the user's words."""
+        skipped = self.references | {"category"}
+        return "\n".join(
+            strings_in([value for name, value in element.content.items() if name not in skipped])
+        )
 
     def place(self, objection: Objection) -> Objection:
         """Add what only the kind knows about a new objection, such as its file and line."""

@@ -64,7 +64,7 @@ def show_facts(facts: Iterable[Fact]) -> str:
 
 
 def show_objection(objection: Objection) -> str:
-    author = " by a person, so binding" if objection.raised_by == PERSON else ""
+    author = ", a person's and binding in its aim" if objection.raised_by == PERSON else ""
     aimed_at = ", ".join([objection.target, *objection.related])
     lines = [
         f"[{objection.id}] {objection.severity}{author}, {objection.check}, on {aimed_at}: "
@@ -119,6 +119,11 @@ class Material:
 
     def elements(self, elements: Iterable[Element]) -> Self:
         return self.add("draft", self._desk.kind.show(elements))
+
+    def overview(self) -> Self:
+        """Every element of the draft, abridged if need be."""
+        draft = list(self._desk.kind.targets(self._state).values())
+        return self.elements(self._desk.kind.overview(draft, self._desk.budget(self._role, 0.4)))
 
     def draft(self, focus: Collection[str] = ()) -> Self:
         """The whole draft if it fits; else the focus, and then what stands nearest to it."""

@@ -116,7 +116,8 @@ class Revision:
                 guarded = not (may_cut or before.flagged or name in self.kind.references)
                 if guarded and (loss := _loss(old, content[name])):
                     raise RefusedError(f"nobody asked for a cut, and {name} {loss}")
-        facts = list(dict.fromkeys([*before.facts, *edit.get("facts", []), *cited_in(content)]))
+        kept = [] if may_cut and edit.get("facts") else before.facts
+        facts = list(dict.fromkeys([*kept, *edit.get("facts", []), *cited_in(content)]))
         if content == before.content and facts == before.facts:
             return before
         return before.model_copy(

@@ -15,7 +15,7 @@ from engine.records.evidence import BRIEF_SOURCE, Coverage
 from engine.records.inputs import Inputs
 from engine.records.objection import Objection, ReviewerScore
 from engine.records.result import Result, UnsourcedFigure
-from engine.records.transcript import Element, State, fold, strings_in
+from engine.records.transcript import State, fold, strings_in
 from engine.records.usage import Usage
 from engine.runs.changes import changes_between
 from engine.runs.timing import wall_seconds
@@ -112,17 +112,8 @@ def _unsourced(inputs: Inputs, state: State) -> Iterator[UnsourcedFigure]:
     sources = [source.text for source in [*inputs.sources, *state.sources]]
     known = KnownFigures([*sources, *strings_in(inputs.brief.model_dump()), *computed])
     for where, text in texts.items():
-        test_data = _test_data(known, state.elements[where]) if where in state.elements else set()
-        figures = [figure for figure in known.unsourced(text) if figure not in test_data]
+        figures = known.claimed(text, state.elements.get(where))
         yield from (UnsourcedFigure(figure=figure, where=where) for figure in figures)
-
-
-def _test_data(known: KnownFigures, element: Element) -> set[str]:
-    """The figures that a requirement's tests only set up. They are examples, and claim nothing."""
-    set_up = [test[part] for test in element.content.get("acceptance", []) for part in ("given", "when")]
-    if not set_up:
-        return set()
-    return set(known.unsourced("\n".join(set_up))) - set(known.unsourced(element.content["statement"]))
 
 
 def _least_certain(state: State) -> list[str]:

@@ -182,6 +182,12 @@ def test_no_model_overrules_a_rule(moot, endpoint):
     )
 
 
+def test_the_rules_leave_the_user_s_own_must_have_alone(moot):
+    assert (
+        moot("prd", "Book tools", "--must", "It must be fast, limit TBD", "--json").json["objections"] == []
+    )
+
+
 def test_a_must_have_that_nobody_covers_stands_as_typed_and_flagged(moot, endpoint):
     endpoint.on(
         "writer", "module", lambda s: {"requirements": [s.fill("requirements") | {"covers": ["MH1"]}]}

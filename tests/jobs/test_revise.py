@@ -50,6 +50,20 @@ def test_a_revision_changes_what_the_change_touches_and_keeps_the_rest(moot, end
     assert "R2" in moot("diff", parent["run_id"], "last").stdout
 
 
+def test_a_replaced_statement_can_shed_the_quote_that_it_rested_on(moot, endpoint, parent):
+    [old] = parent["prd"]["requirements"][1]["facts"]
+    route_to(endpoint, "R2", removes=True)
+
+    def citing_the_change(seen):
+        edit = {"id": "R2", "statement": LONGER, "facts": [seen.choices("requirement", "facts")[-1]]}
+        return answering("patch", requirement=[edit])(seen)
+
+    endpoint.on("writer", "answer", citing_the_change)
+    child = moot("revise", "last", "Loans last 14 days", "--json").json
+    [new] = child["prd"]["requirements"][1]["facts"]
+    assert new != old and [f["quote"] for f in child["facts"] if f["id"] == new] == ["Loans last 14 days"]
+
+
 def test_no_model_can_dismiss_the_change(moot, endpoint, parent):
     route_to(endpoint, "R2")
     endpoint.on("writer", "answer", answering("concede"))

@@ -80,7 +80,7 @@ def written_turn(desk: Desk, state: State, replies: Sequence[tuple[Element, Repl
 
 
 async def round_off(desk: Desk, state: State, step: Step) -> Turn:
-    material, size = Material(desk, state, "writer").draft(), state.notes["size"]
+    material, size = Material(desk, state, "writer").overview(), state.notes["size"]
     material.gaps()
     bounds = _ACROSS_A_CHANGE if size == "change" else _ACROSS
     request = desk.request(
@@ -92,7 +92,7 @@ async def round_off(desk: Desk, state: State, step: Step) -> Turn:
 
 
 async def model_data(desk: Desk, state: State, step: Step) -> Turn:
-    material = Material(desk, state, "modeller").draft()
+    material = Material(desk, state, "modeller").overview()
     request = desk.request(
         "modeller", "entities", material, record(**lists_of(_ENTITIES, material)), max_tokens=3500
     )
@@ -104,7 +104,7 @@ async def model_data(desk: Desk, state: State, step: Step) -> Turn:
 async def structure(desk: Desk, state: State, step: Step) -> Turn:
     turn, earlier = Turn(), state.notes.get("summary")
     if "summary" not in state.notes.get("pinned", {}) and inherited(state) != state.elements:
-        material = Material(desk, state, "arbiter").draft().add("earlier summary", earlier or "")
+        material = Material(desk, state, "arbiter").overview().add("earlier summary", earlier or "")
         schema = record(summary=optional(_SUMMARY) if earlier else _SUMMARY)
         request = desk.request("arbiter", "summary", material, schema, max_tokens=500, revising=bool(earlier))
         turn.notes["summary"] = (await desk.insist(request))["summary"] or earlier

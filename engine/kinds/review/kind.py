@@ -132,7 +132,9 @@ class ReviewKind(Kind):
 
 
 async def _structure(desk: Desk, state: State, step: Step) -> Turn:
-    material = Material(desk, state, "arbiter").draft().history(list(state.objections.values()), "objections")
+    material = (
+        Material(desk, state, "arbiter").overview().history(list(state.objections.values()), "objections")
+    )
     schema = record(strengths=many(text("one specific sentence"), most=3))
     return Turn(
         notes=await desk.insist(desk.request("arbiter", "strengths", material, schema, max_tokens=400))

@@ -18,14 +18,15 @@ def find_unsupported(inputs: Inputs, steps: Sequence[Step]) -> list[Finding]:
     given += [text for step in steps if step.role == PERSON for _, text in _said(step.turn)]
     given += strings_in(final.notes.get("comparisons"))  # Worked out by code.
     known = KnownFigures(given)
-    remaining = [(where, known.unsourced(text)) for where, text in _draft(final)]
+    remaining = [(where, known.claimed(text, final.elements.get(where))) for where, text in _draft(final)]
     found: dict[str, Finding] = {}
     for step in steps:
         # What code says, it has counted or worked out.
         if step.role == CODE and step.turn.action != "inherit":
             continue
+        written = {element.id: element for element in step.turn.elements}
         for where, text in _said(step.turn):
-            for figure in known.unsourced(text):
+            for figure in known.claimed(text, written.get(where)):
                 if figure not in found:
                     places = [place for place, figures in remaining if figure in figures]
                     found[figure] = step.finding(
