@@ -86,7 +86,7 @@ responsibility:
   max_tokens: 60
   examples:
     - given: {module: Watering, features: [Remote watering, Repeat watering block]}
-      reply: {answer: Waters beds remotely and blocks repeat watering.}
+      reply: {answer: Handles remote watering and blocks repeats.}
 
 requirement:
   system: Turn the note into a software requirement. Reply in JSON.
@@ -94,50 +94,49 @@ requirement:
     Note: {{ need }}
   max_tokens: 70
   examples:
-    - given: {need: A bed gets no more than 4 waterings a day.}
-      reply: {answer: The system must refuse more than 4 waterings a day for a bed.}
     - given: {need: "Valves jam, and nobody tells the owner."}
       reply: {answer: The system must tell the owner when a valve jams.}
+    - given: {need: Staff want a dry bed watered when the sun sets.}
+      reply: {answer: The system must water a dry bed when the sun sets.}
 
 refusal_test:
-  system: Write a test in which all is in order at first, and then someone tries to break the rule. Reply in JSON.
+  system: Write a test in which someone tries to break the rule. Reply in JSON.
   prompt: |
     Rule: {{ statement }}
   max_tokens: 160
   examples:
     - given: {statement: A bed gets at most 4 waterings a day.}
       reply:
-        given: a bed has already had 4 waterings today.
-        when: a user tries to start one more watering.
+        when: a user tries to water a bed.
+        given: that bed already has 4 waterings today.
         then: the system refuses the watering.
     - given: {statement: Only owners may open a valve.}
       reply:
-        given: a user is not an owner.
-        when: that user tries to open a valve.
+        when: a user tries to open a valve.
+        given: that user is not an owner.
         then: the system refuses to open the valve.
-    - given: {statement: Two pumps never share a hose.}
+    - given: {statement: A pump is never used by two beds at once.}
       reply:
-        given: one pump already has a hose.
-        when: a user tries to give that hose to another pump.
-        then: the system refuses the second pump.
+        when: a user tries to use a pump for a bed.
+        given: another bed already uses that pump.
+        then: the system refuses the second use.
 
 behaviour_test:
   system: Write a test for the requirement, in its own words. Reply in JSON.
   prompt: |
-    Product: {{ idea }}
     Requirement: {{ statement }}
   max_tokens: 160
   examples:
-    - given: {idea: Remote watering., statement: The system must tell the owner when a valve jams.}
+    - given: {statement: The system must tell the owner when a valve jams.}
       reply:
-        given: a valve is in use.
-        when: the valve jams.
+        when: a valve jams.
+        given: the valve has an owner.
         then: the system tells the owner that the valve has jammed.
-    - given: {idea: Remote watering., statement: The system must allow users to water a bed remotely.}
+    - given: {statement: Users can water a bed remotely.}
       reply:
-        given: a user is away from the bed.
-        when: the user asks to water the bed.
-        then: the system waters the bed.
+        when: they try to water a bed remotely.
+        given: a user is away from home.
+        then: the system waters the bed and confirms it.
 
 product_risk:
   system: Name the risk that the note poses to the product, and one way to reduce it. Reply in JSON.

@@ -34,7 +34,7 @@ def acceptance(seen):
     verb = "refuses" if seen.task == "refusal_test" else "shows"
     return {
         "given": "a patient is booked.",
-        "when": "the day comes.",
+        "when": seen.schema["properties"]["when"].get("enum", ["the day comes."])[0],
         "then": f"the system {verb} {last_line(seen)}.",
     }
 
@@ -51,7 +51,7 @@ def reworded(seen):
 def paragraph(seen):
     heading = re.search(r"Section: (.*)", seen.prompt)[1]
     notes = [note for note in re.findall(r"Note: (.*)", seen.prompt) if "Dr." not in note]
-    own = f"{heading} matters to the {heading[::-1].lower()} team."
+    own = f"{heading} matters to {heading[::-1]} and {heading[1:].upper()}."
     sentences = [own, *notes, own, *["It saves 87% of all calls."] * 3]
     return {"sentences": sentences[: seen.schema["properties"]["sentences"]["maxItems"]]}
 

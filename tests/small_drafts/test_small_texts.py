@@ -44,6 +44,7 @@ def test_a_review_lists_only_the_checks_that_were_made(moot):
 def test_a_document_repeats_no_sentence_invents_no_figure_and_cites_what_it_uses(moot, mode):
     sections = moot(*ARTICLE, "--mode", mode).json["document"]["sections"]
     assert [s["heading"] for s in sections] == ["Hook", "Timing", "Wording", "Consent", "Mistakes", "Summary"]
+    assert not any(section["flagged"] for section in sections)
     text = " ".join(section["body"] for section in sections)
     assert (text.count("Timing matters"), text.count("14%"), text.count("87%")) == (1, 1, 0)
     assert all(section["facts"] for section in sections if "14%" in section["body"])
@@ -59,7 +60,9 @@ def test_a_readers_question_is_answered_in_the_text(moot):
 def test_a_section_can_be_added_and_dropped(moot):
     moot(*ARTICLE)
     added = moot("revise", "last", "Add a section on provider charges", "--json").json["document"]["sections"]
-    assert [section["heading"] for section in added if section["status"] == "new"] == ["Provider charges"]
+    assert [section["heading"] for section in added if section["status"] != "unchanged"] == [
+        "Provider charges"
+    ]
     left = moot("revise", "last", "Drop the consent section", "--json").json["document"]["sections"]
     assert [s["heading"] for s in left] == [s["heading"] for s in added if s["heading"] != "Consent"]
 

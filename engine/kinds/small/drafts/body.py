@@ -44,14 +44,16 @@ def _requirement(need: Need, statement: str, tests: list[Reply]) -> Reply:
 
 
 async def _statement(desk: Desk, role: str, need: Need) -> str:
-    """A must-have or a prohibition stays in the user's words: one word changed could turn it round."""
-    if need.covers or (need.priority == "P0" and cues.FORBIDS.search(need.text)):
+    """What binds stays in the user's words: one word changed could turn it round."""
+    if (need.priority == "P0" and (need.facts or need.covers)) or (
+        cues.ABILITY.search(need.text) and not need.facts
+    ):
         return need.text if need.text.endswith((".", "。")) else need.text + desk.say(".", "。")
 
     def fit(reply: Reply) -> bool:
         statement = reply["answer"]
         same_figures = not invents_figures(statement, need.text) and not invents_figures(need.text, statement)
-        return same_figures and share(statement.removeprefix(_START), need.text) >= 0.5
+        return same_figures and share(statement.removeprefix(_START), need.text) >= 0.7
 
     reply = await written(desk, role, "requirement", record(answer=opening(_START)), fit, need=need.text)
     return reply["answer"] if reply else need.text
@@ -59,8 +61,12 @@ async def _statement(desk: Desk, role: str, need: Need) -> str:
 
 async def tests_for(desk: Desk, role: str, statement: str) -> list[Reply]:
     forbids = _forbids(statement)
+    action = None if forbids else _action_in(statement)
+    # With the action first, the model describes the state before it, and not the action twice.
     schema = record(
-        given=CLAUSE, when=CLAUSE, then=opening("the system refuses " if forbids else "the system ")
+        when=one_of([action]) if action else CLAUSE,
+        given=CLAUSE,
+        then=opening("the system refuses " if forbids else "the system "),
     )
 
     def fit(reply: Reply) -> bool:
@@ -73,8 +79,16 @@ async def tests_for(desk: Desk, role: str, statement: str) -> list[Reply]:
         return not repeats(reply["when"], [reply["given"]]) and not cues.OUTCOME.search(reply["when"])
 
     task = "refusal_test" if forbids else "behaviour_test"
-    reply = await written(desk, role, task, schema, fit, good, idea=idea_of(desk).text, statement=statement)
+    reply = await written(desk, role, task, schema, fit, good, statement=statement)
     return [{step: reply[step].rstrip(".") for step in _STEPS}] if reply else []
+
+
+def _action_in(statement: str) -> str | None:
+    """The trigger, where the statement names one. Left to itself, the model tests something nearby."""
+    if ability := cues.ABILITY.search(statement):
+        return f"they try to {ability[1]}."
+    trigger = cues.TRIGGER.search(statement)
+    return f"{trigger[1]}." if trigger else None
 
 
 def _forbids(statement: str) -> bool:

@@ -90,7 +90,8 @@ def _targets(state: State, intent: Intent, subject: str) -> list[Element]:
     ]:
         return named
     bodies = state.of_type("requirement", "section") or list(state.elements.values())
-    nearest = [*closest(subject, bodies, Element.text), *bodies][0]
+    # What resembles nothing goes near the end, but before a closing section.
+    nearest = [*closest(subject, bodies, Element.text), *bodies[-2:]][0]
     module = state.elements.get(nearest.parent or "")
     if intent == "add":
         return [module, nearest] if module else [nearest]

@@ -13,6 +13,7 @@ from engine.kinds.small.drafts.prose import (
     distinct,
     invents_figures,
     is_name,
+    opening,
     repeats,
     share,
     written,
@@ -128,13 +129,13 @@ async def feature_for(desk: Desk, role: str, need: Need, taken: list[str]) -> st
 
 
 async def _module(desk: Desk, role: str, name: str, features: dict[str, Need]) -> Reply:
-    material = " ".join([name, *features])
+    material = " ".join(["Handles", name, *features])
     reply = await written(
         desk,
         role,
         "responsibility",
-        record(answer=SENTENCE),
-        lambda r: share(r["answer"], material) >= 0.4,
+        record(answer=opening("Handles ")),
+        lambda r: share(r["answer"], material) >= 0.7,
         module=name,
         features=list(features),
     )

@@ -95,7 +95,10 @@ async def _in_prd(desk: Desk, state: State, requirements: list[Element]) -> list
     fallible = [r for r in requirements if cues.FALLIBLE.search(r.content["statement"])] or requirements
     suspects: list[tuple[Element, str, list[str]]] = [
         (
-            [*closest(note.text, requirements, lambda r: r.content["statement"]), *requirements][0],
+            [
+                *closest(note.text.replace("system", ""), requirements, lambda r: r.content["statement"]),
+                *requirements,
+            ][0],
             note.text,
             note.facts,
         )

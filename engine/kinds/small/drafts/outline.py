@@ -152,5 +152,11 @@ async def analyse(desk: Desk, state: State, step: Step) -> Turn:
         if reply := await written(
             desk, step.speaker, "rival", schema, fit, idea=idea_of(desk).text, note=note.text
         ):
+            # What the model adds of its own, such as a price, would read as a promise.
+            if (
+                share(reply["our_difference"].removeprefix("Ours"), f"{note.text} {idea_of(desk).text}")
+                < 0.75
+            ):
+                reply["our_difference"] = "The sources do not say."
             rivals.append({**reply, "facts": note.facts, "certainty": "medium"})
     return Turn(elements=elements_from(desk, Ids(state), {"competitor": rivals}, {"competitor": (0, 2)}))

@@ -19,9 +19,9 @@ from engine.records.transcript import strings_in
 Item = TypeVar("Item")
 Test = Callable[[Reply], bool]
 
-_WORDS = r"(?:[^._{}\n?]|\.[0-9a-z]){4,200}"
+_WORDS = r"(?:[^._{}\n?]|\.[0-9]){4,200}"
 # The grammar ends a sentence at any full stop, that of an abbreviation too.
-_CUT_SHORT = re.compile(r"\b(?:Dr|Mrs?|Ms|St|vs|e|e\.g|i|i\.e|an?|the|and|or)\.$|\([^)]*$")
+_CUT_SHORT = re.compile(r"\b(?:Dr|Mrs?|Ms|St|vs|e|i|an?|the|and|or)\.$|\([^)]*$")
 _SECOND_TRY_TEMPERATURE = 0.6
 _EXAMPLE_WORDS = stems(
     "greenhouse grower valve watering seedling rainfall hose pump fertiliser dripmate tomato"
