@@ -18,7 +18,7 @@ from engine.jobs.job import Job
 from engine.jobs.launch import carry_out, inputs_for
 from engine.jobs.rulings_file import read_rulings, record_ruling
 from engine.kinds.registry import kind_of
-from engine.records.events import Started
+from engine.records.base import Severity
 from engine.records.inputs import Inputs
 from engine.records.result import Result
 from engine.runs.store import Run, open_run
@@ -75,16 +75,18 @@ def revise(
     options: Sequence[str] = (),
     sources: Sequence[str] = (),
     edited: str | Path | None = None,
+    name: str | None = None,
     rounds: int | None = None,
+    fail_on: Severity | None = None,
     watcher: Watcher | None = None,
     **flags: Any,
 ) -> Result:
     """Make a child run in which `change` is binding. It uses the parent's models unless others are named."""
     parent = _open(run, flags)
-    settings = thaw_settings(parent.inputs().settings, **flags)
-    asked = lineage.Change(change, must, drop_must, options, sources, Path(edited) if edited else None)
+    settings = _settings_of(parent, parent.inputs(), flags)
+    asked = lineage.Change(change, must, drop_must, options, sources, Path(edited) if edited else None, name)
     inputs = lineage.revised(parent, asked, settings)
-    inputs.rounds = rounds or inputs.rounds
+    inputs.rounds, inputs.fail_on = rounds or inputs.rounds, fail_on
     return _wait(inputs, settings, watcher)
 
 
@@ -114,9 +116,7 @@ def resume(run: str, *, watcher: Watcher | None = None, **flags: Any) -> Result:
     if (result := stored.result()) and result.status == "complete":
         return result
     inputs = stored.inputs()
-    starts = [event.content for event in stored.events() if isinstance(event.content, Started)]
-    raised = starts[-1].model_dump(include={"token_budget", "max_cost"}) if starts else {}
-    return _wait(inputs, thaw_settings(inputs.settings | raised, **flags), watcher, stored)
+    return _wait(inputs, _settings_of(stored, inputs, flags), watcher, stored)
 
 
 def show(run: str, **flags: Any) -> Result:
@@ -126,6 +126,10 @@ def show(run: str, **flags: Any) -> Result:
         return result
     inputs, events = stored.inputs(), stored.events()
     return assemble(kind_of(inputs), library_of(inputs, events), events)
+
+
+def _settings_of(run: Run, inputs: Inputs, flags: dict[str, Any]) -> Settings:
+    return thaw_settings(lineage.latest_settings(run, inputs), **flags)
 
 
 def _open(run: str, flags: dict[str, Any]) -> Run:

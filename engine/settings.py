@@ -17,6 +17,7 @@ Layers = dict[str, dict[str, Any]]
 """Values by where they were set, weakest first."""
 
 FLAG, ENVIRONMENT, DOTENV, TOML, RUN = "flag", "environment", ".env", "moot.toml", "run"
+RUN_FLAG = "the run's flags"
 CUSTOM = "custom"
 
 SCALARS = (
@@ -108,7 +109,8 @@ class Settings(_Table):
 
     def frozen(self) -> dict[str, Any]:
         """What a run keeps of its settings: no keys and no local folders."""
-        return self.model_dump(mode="json", exclude_unset=True)
+        flagged = [name for name in SCALARS if self.origins.get(name) in (FLAG, RUN_FLAG)]
+        return {**self.model_dump(mode="json", exclude_unset=True), "flagged": flagged}
 
 
 def provider_of(model: str) -> str:
@@ -122,18 +124,24 @@ def load_settings(**flags: Any) -> Settings:
 
 
 def thaw_settings(frozen: Mapping[str, Any], **flags: Any) -> Settings:
-    """A run's own settings under `flags`, with today's keys, folders, prices and profiles."""
-    today = load_settings()
+    """A run's own settings, with today's keys, folders, prices and profiles.
+
+    The order holds over time: today's variables replace what the run had, except what it had from flags.
+    """
+    today, variables = load_settings(), _variables()
+    kept = {name: value for name, value in frozen.items() if name in Settings.model_fields}
     endpoints = today.frozen().get("endpoints", {}) | frozen.get("endpoints", {})
     layers = {
-        RUN: {name: value for name, value in frozen.items() if name in Settings.model_fields},
+        RUN: kept,
         TOML: {
             **{name: getattr(today, name) for name in ("home", "project_dir", "prices", "profiles")},
             "endpoints": endpoints,
         },
+        **{origin: _options(found) for origin, found in variables.items()},
+        RUN_FLAG: {name: kept[name] for name in frozen.get("flagged", []) if name in kept},
         FLAG: _given(flags),
     }
-    return _resolve(layers, _variables())
+    return _resolve(layers, variables)
 
 
 def _resolve(layers: Layers, variables: Layers) -> Settings:
@@ -155,7 +163,7 @@ def _resolve(layers: Layers, variables: Layers) -> Settings:
         settings = Settings(**values, keys=keys, origins=origins)
     except ValidationError as error:
         raise _unusable(error, origins) from None
-    if origins.get("base_url") in (None, RUN):
+    if origins.get("base_url") in (None, RUN, RUN_FLAG):
         return settings
     return settings.model_copy(update=_pair_base_url(settings, layers))
 

@@ -87,9 +87,9 @@ tasks:
     For something new, name the nearest element of the same type: a module for a new module, a requirement of the right module for a new requirement.
     Each instruction goes to that element's author, so make it complete in itself. Say what must hold, and leave new design choices to the author.
   answer: |
-    {% if upheld %}
+    {% if direct and upheld %}
     The arbiter has upheld these objections to {{ subject }}. Patch each one. Concede only if it cannot be mended without information that you lack.
-    {% else %}
+    {% elif direct %}
     Answer each objection to {{ subject }} on its merits:
     {% if family == "decision" %}
     - "patch" if a statement, mark or score of yours is wrong or missing;
@@ -99,7 +99,7 @@ tasks:
     - "rebut" if it is wrong, saying what in the draft or the facts shows that;
     - "concede" if it is right and no edit can mend it{% if family == "decision" %}, as when the fault lies in the option itself{% endif %}.
     {% endif %}
-    {% if binding and not upheld %}
+    {% if binding and direct and not upheld %}
     {{ binding | join(", ") }} came from a person or a rule and cannot be rebutted. The suggested fix is only a suggestion.
     {% endif %}
     {% if knock_ons %}

@@ -25,6 +25,7 @@ _SCHEMAS = ("result", "decision", "prd", "document", "review")
 @click.option("--drop-must", multiple=True, metavar="TEXT", help="A must-have to drop, as typed. Repeatable.")
 @click.option("--option", "options", multiple=True, metavar="TEXT", help="Add an option to a decision.")
 @click.option("--edited", type=FILE, help="The run's .md or .docx export, with your edits.")
+@click.option("--name", metavar="TEXT", help="A new title for a PRD or a document.")
 @source_option
 @rounds_option
 @running_options
@@ -41,7 +42,8 @@ def revise(run: str, change: str, **flags: Any) -> int:
     from engine.commands.delivery import Delivery
 
     delivery = Delivery.take(flags)
-    return delivery.run(lambda watcher: api.revise(run, change, watcher=watcher, **flags))
+    fail_on = delivery.threshold(None)
+    return delivery.run(lambda watcher: api.revise(run, change, watcher=watcher, fail_on=fail_on, **flags))
 
 
 @click.command()

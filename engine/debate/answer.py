@@ -105,6 +105,7 @@ async def _ask(desk: Desk, state: State, step: Step, work: Work) -> Reply | None
         role, "answer" if kind.types else "defend", material, schema, gate=gate,
         max_tokens=(1500 + 900 * len(work)) if kind.types else (200 + 150 * len(work)),
         subject=kind.subject, family=kind.family, upheld=step.action == "mend",
+        direct=not all(assignment.knock_on for assignment in work.values()),
         binding=[o.id for o in objections if o.raised_by != "reviewer"],
         knock_ons=[objection_id for objection_id, assignment in work.items() if assignment.knock_on],
     )  # fmt: skip

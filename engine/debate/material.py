@@ -8,7 +8,7 @@ from engine.debate.desk import Desk
 from engine.debate.kind import criterion_labels, must_labels
 from engine.debate.schema import Schema, many, one_of
 from engine.evidence.tokens import estimate_tokens
-from engine.records.base import PERSON
+from engine.records.base import PERSON, SEVERITIES
 from engine.records.evidence import BRIEF_SOURCE, Fact
 from engine.records.objection import Objection
 from engine.records.transcript import Element, State
@@ -79,6 +79,17 @@ def show_objection(objection: Objection) -> str:
     return "\n".join(lines)
 
 
+def brief_shown(desk: Desk, state: State, role: str) -> list[Fact]:
+    """The brief, in its own room and what the facts leave. Of a longer one, its start and its end."""
+    passages = desk.library.passages(BRIEF_SOURCE)
+    used = sum(estimate_tokens(show_fact(f)) for f in state.facts.values() if f.source != BRIEF_SOURCE)
+    budget = desk.budget(role, BRIEF_SHARE) + max(0, desk.budget(role, FACTS_SHARE) - used)
+    ends_first = sorted(range(len(passages)), key=lambda index: min(index, len(passages) - 1 - index))
+    return [
+        passages[index] for index in sorted(fitting(ends_first, budget, lambda i: show_fact(passages[i])))
+    ]
+
+
 class Material:
     """Starts with the brief and the facts on record, and remembers which facts may be cited."""
 
@@ -139,20 +150,22 @@ class Material:
     def objections(self, objections: Iterable[Objection], name: str = "objections") -> Self:
         return self.add(name, "\n".join(map(show_objection, objections)))
 
-    def history(self, objections: Sequence[Objection], name: str) -> Self:
-        """Objections as background, the latest of them when room is short."""
-        kept = fitting(reversed(objections), self._desk.budget(self._role, 0.08), show_objection)
-        return self.objections(kept[::-1], name)
+    def history(self, objections: Sequence[Objection], name: str, share: float = 0.08) -> Self:
+        """Objections as background. When room is short, the gravest standing ones, whatever the order."""
+
+        def weight(objection: Objection) -> tuple[bool, int, int]:
+            settled = objection.outcome in ("fixed", "withdrawn", "overruled")
+            return settled, SEVERITIES.index(objection.severity), -int(objection.id[1:])
+
+        kept = fitting(sorted(objections, key=weight), self._desk.budget(self._role, share), show_objection)
+        return self.objections([objection for objection in objections if objection in kept], name)
 
     def citing(self) -> dict[str, Schema]:
         """The `facts` field of a reply, or no field where there is nothing to cite."""
         return {"facts": many(one_of(self.citable, "fact id"))} if self.citable else {}
 
     def _add_brief(self) -> None:
-        brief, library = self._desk.inputs.brief, self._desk.library
-        opening = fitting(
-            library.passages(BRIEF_SOURCE), self._desk.budget(self._role, BRIEF_SHARE), show_fact
-        )
+        brief, opening = self._desk.inputs.brief, brief_shown(self._desk, self._state, self._role)
         self.citable += [fact.id for fact in opening]
         lines = [show_fact(fact) for fact in opening]
         lines += [f"Name: {brief.name}"] if brief.name else []

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from engine.debate.gates import near_identical
-from engine.records.base import CODE, SEVERITIES
+from engine.records.base import CODE, SEVERITIES, reaches
 from engine.records.objection import Objection
 
 _SAME_WORDING = 80
@@ -65,14 +65,20 @@ def is_outweighed(by_rule: Objection, others: Iterable[Objection]) -> bool:
     )
 
 
-def is_repeat(objection: Objection, earlier: Iterable[Objection]) -> bool:
+def is_repeat(objection: Objection, earlier: Iterable[Objection], *, rewritten: bool = False) -> bool:
     """Whether the point is on the record already. One that was fixed may come back: a fix can fall short."""
     standing = [other for other in earlier if other.outcome != "fixed" and _covers(other, objection)]
     if objection.raised_by == CODE:
         return any(other.raised_by == CODE and other.check == objection.check for other in standing)
+
+    def same_check_again(other: Objection) -> bool:
+        # A reviewer may find two faults of a kind in one place at one reading, or a graver one later,
+        # or one in text that has been rewritten since the first was settled.
+        new_reading = bool(other.id) or other.raised_by == CODE
+        outdated = rewritten and other.outcome != "open"
+        graver = other.raised_by != CODE and not reaches(other.severity, objection.severity)
+        return objection.check == other.check and new_reading and not (outdated or graver)
+
     return any(
-        near_identical(objection.problem, other.problem, _SAME_WORDING)
-        # A reviewer may find two faults of one kind in one place, but only at one reading.
-        or (objection.check == other.check and (bool(other.id) or other.raised_by == CODE))
-        for other in standing
+        near_identical(objection.problem, o.problem, _SAME_WORDING) or same_check_again(o) for o in standing
     )

@@ -140,7 +140,8 @@ class Revision:
     def _respect_person(self, element_id: str, causes: Sequence[Assignment], name: str | None = None) -> None:
         pinned = self.state.notes.get("pinned", {}).get(element_id, [])
         touches = name in pinned if name else bool(pinned)
-        if touches and not any(cause.objection.raised_by == PERSON for cause in causes):
+        asked = {cause.objection.target for cause in causes if cause.objection.raised_by == PERSON}
+        if touches and not asked & {element_id, None if name else self.draft[element_id].parent}:
             raise RefusedError("a person wrote this text, and only a person may have it changed")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from engine.debate.desk import Desk, together
 from engine.debate.kind import Stage, Step
-from engine.debate.material import FACTS_SHARE, Material, fitting, show_fact, windows
+from engine.debate.material import FACTS_SHARE, Material, brief_shown, fitting, show_fact, windows
 from engine.debate.schema import Reply, many, record, text
 from engine.records.evidence import BRIEF_SOURCE, Fact
 from engine.records.inputs import Inputs
@@ -63,6 +63,15 @@ async def research(desk: Desk, state: State, step: Step) -> Turn:
             desk.say(
                 "The researcher gave no usable reply, so a keyword search chose facts for the record.",
                 "研究员没有给出可用的回复，记录中的部分事实由关键词检索选出。",
+            )
+        )
+    whole = len(desk.library.passages(BRIEF_SOURCE))
+    if any(len(brief_shown(desk, state, role)) < whole for role in desk.kind.speakers):
+        warnings.append(
+            desk.say(
+                "The brief is too long to show whole: the debate saw its start, its end and what the "
+                "researcher picked. Give long background with -s.",
+                "任务说明过长，辩论只看到其开头、结尾和研究员选出的段落。较长的背景资料请用 -s 提供。",
             )
         )
     kept = {fact.id: fact for fact in fitting(facts, room, show_fact)}

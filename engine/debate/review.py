@@ -43,7 +43,8 @@ def review_turn(desk: Desk, state: State, step: Step, moves: list[Move], raised:
     earlier = list(fold([*state.turns, Turn(moves=moves)]).objections.values())
     new = [o for o in by_code if not is_repeat(o, earlier) and not is_outweighed(o, [*earlier, *by_model])]
     for objection in by_model:
-        new += [] if is_repeat(objection, [*earlier, *new]) else [objection]
+        rewritten = state.elements.get(objection.target) != state.first_drafts.get(objection.target)
+        new += [] if is_repeat(objection, [*earlier, *new], rewritten=rewritten) else [objection]
     ids = Ids(state)
     numbered = [o.model_copy(update={"id": ids.next("O"), "round": max(step.round, 1)}) for o in new]
     return raised.model_copy(update={"objections": numbered, "moves": moves})

@@ -83,9 +83,7 @@ def _saved(run: Run, result: Result) -> Result:
 
 
 async def _begin(trace: Trace, kind: Kind, settings: Settings, pool: "ModelPool | None") -> None:
-    started = Started(
-        resumed=bool(trace.events), token_budget=settings.token_budget, max_cost=settings.max_cost
-    )
+    started = Started(resumed=bool(trace.events), settings=settings.frozen() if pool else {})
     try:
         if pool:
             await pool.prepare()

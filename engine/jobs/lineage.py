@@ -12,6 +12,7 @@ from engine.evidence.load import load_sources
 from engine.jobs.prepare import checked_options, cleaned, distinct
 from engine.language import say
 from engine.records.base import CODE, PERSON, Outcome
+from engine.records.events import Started
 from engine.records.evidence import BRIEF_SOURCE, Source
 from engine.records.inputs import Inputs
 from engine.records.objection import Move
@@ -33,6 +34,13 @@ class Change:
     options: Sequence[str] = ()
     sources: Sequence[str] = ()
     edited: Path | None = None
+    name: str | None = None
+
+
+def latest_settings(run: Run, inputs: Inputs) -> dict[str, Any]:
+    """The settings with which a run last asked a model: a resume may have changed them."""
+    used = [event.content.settings for event in run.events() if isinstance(event.content, Started)]
+    return next(filter(None, reversed(used)), inputs.settings)
 
 
 def finished(run: Run) -> Result:
@@ -64,7 +72,8 @@ def overruled(parent: Run, objection_id: str, outcome: Outcome, reason: str) -> 
     if not cleaned(reason):
         raise InputError("The reason is empty. Say why with --reason: it is what later readers will see.")
     inputs = _child(parent, state, state.notes)
-    inputs.models, inputs.warnings = result.models, result.warnings
+    inputs.models, inputs.settings = result.models, latest_settings(parent, inputs)
+    inputs.opening[0].warnings = result.warnings
     inputs.opening[0].round, inputs.opening[0].stop_reason = result.rounds, result.stop_reason
     move = Move(
         objection=objection_id,
@@ -85,6 +94,8 @@ def revised(parent: Run, change: Change, settings: Settings) -> Inputs:
         raise InputError("A review cannot be revised. Edit the file and review it again, with --baseline.")
     if change.options and result.decision is None:
         raise InputError("--option belongs to a decision. Leave it out.")
+    if change.name and result.decision:
+        raise InputError("A decision has no title to change. Leave --name out.")
     inputs = _child(
         parent, state, {name: state.notes[name] for name in _LASTING_NOTES if name in state.notes}
     )
@@ -97,6 +108,8 @@ def revised(parent: Run, change: Change, settings: Settings) -> Inputs:
 
         requested += take_in_edits(change.edited, result, state, turn)
     requested += _change_musts(inputs, change, state, turn)
+    if name := cleaned(change.name or "").strip():
+        brief.name = turn.notes["title"] = name
     if result.decision:
         brief.options = checked_options([*result.decision.options, *change.options])
     if change.sources:
@@ -107,13 +120,14 @@ def revised(parent: Run, change: Change, settings: Settings) -> Inputs:
         inputs.sources, inputs.warnings = inputs.sources + fresh, inputs.warnings + loaded.warnings
         brief.sources = list(dict.fromkeys([*brief.sources, *change.sources]))
     requested = [line for line in requested if line]
-    if not (requested or change.edited or change.options or change.sources):
+    if not (requested or name or change.edited or change.options or change.sources):
         raise InputError(
             "There is nothing to change. Describe the change, or give --must, --drop-must or --edited."
         )
     if requested:
         brief.changes.append("\n".join(requested))
         source = Source(name=f"change {len(brief.changes)}", text=brief.changes[-1] + "\n")
+        source = _named_apart(source, inputs.sources)
         turn.facts = Library(inputs.sources).add(source)
         inputs.sources.append(source)
     turn.notes["requested"] = requested

@@ -1,5 +1,6 @@
 """Check a job and freeze everything that it needs. Nothing is spent until this has passed."""
 
+import os
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
@@ -103,7 +104,7 @@ def _authoring(job: Job) -> dict[str, Any]:
 def _reviewing(job: Job, settings: Settings) -> dict[str, Any]:
     if not job.files:
         raise InputError("There is nothing to review. Name at least one file.")
-    documents = [load_document(path) for path in dict.fromkeys(job.files)]
+    documents = [load_document(path) for path in {os.path.realpath(p): p for p in job.files}.values()]
     lang = job.lang or detect_language("".join(document.text[:_LANGUAGE_SAMPLE] for document in documents))
     names = [document.name for document in documents]
     return {

@@ -10,6 +10,7 @@ from engine.checks.yaml_file import load_yaml
 from engine.errors import InputError
 from engine.evidence.text import read_text
 from engine.kinds.review.known import as_known, key_of
+from engine.records.base import Severity
 from engine.records.inputs import KnownFinding
 from engine.records.objection import Objection
 from engine.records.result import Result
@@ -26,6 +27,7 @@ class _Ruling(BaseModel):
     check: str
     file: str
     quote: str = ""
+    severity: Severity | None = None
     outcome: Literal["overruled", "accepted_risk"] = "overruled"
     reason: str
 

@@ -7,6 +7,7 @@ from engine.debate.kind import Ids, Kind, Stage, Step
 from engine.debate.ruling import mended
 from engine.debate.schema import Reply, Schema, one_of, record, text
 from engine.debate.selector import answering
+from engine.debate.sweep import swept
 from engine.records.base import LEVELS
 from engine.records.transcript import Element, State, cited_in
 
@@ -62,6 +63,10 @@ def revising(kind: Kind, state: State, router: str) -> Iterator[Stage]:
 
 def patched_closing(kind: Kind, state: State) -> Iterator[Stage]:
     """Rule; have the authors apply what was upheld; check that, and emit the result."""
+    if state.turns[-1].action == "structure":
+        return
     yield [Step("arbiter", "rule")]
+    yield [Step("arbiter", "sweep")] if swept(kind, state) else []
     yield from answering(kind, state, "mend")
+    yield [Step("arbiter", "sweep_again")] if swept(kind, state) else []
     yield [*([Step("arbiter", "check")] if mended(state) else []), Step("arbiter", "structure")]

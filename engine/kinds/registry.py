@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from engine.debate import answer, change, research, review, ruling
+from engine.debate import answer, change, research, review, ruling, sweep
 from engine.debate.kind import Action, Kind
 from engine.kinds.decision.kind import DecisionKind
 from engine.kinds.document.kind import DocumentKind
@@ -19,6 +19,7 @@ _SHARED: Mapping[str, Action] = {
     "review": review.review,
     "answer": answer.answer,
     "rule": ruling.rule,
+    "sweep": sweep.sweep,
     "mend": answer.answer,
     "check": ruling.check,
 }
@@ -30,6 +31,7 @@ def kind_of(inputs: Inputs) -> Kind:
 
 def action_named(kind: Kind, name: str, *, small: bool) -> Action:
     """A small model takes the same steps through the same gates, but some in smaller tasks."""
+    name = name.removesuffix("_again")
     if small:
         from engine.kinds.small.actions import SMALL_ACTIONS
         from engine.kinds.small.drafts.actions import DRAFT_ACTIONS

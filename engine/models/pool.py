@@ -25,7 +25,7 @@ class ModelPool:
 
     def __init__(self, settings: Settings, roles: Sequence[str], notify: Callable[[str], None]) -> None:
         for role in settings.role_models:
-            if role not in ROLE_NAMES:
+            if role not in (*ROLE_NAMES, *roles):
                 where = "--role-model" if settings.origins.get(f"role_models.{role}") == FLAG else TOML
                 raise InputError(f"{where} names no role {role!r}. Use one of {', '.join(ROLE_NAMES)}.")
         self._settings = settings

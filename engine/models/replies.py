@@ -82,29 +82,47 @@ def _repair(text: str) -> Any:
 
 
 def _tidy(value: Any, schema: Json) -> Any:
-    """Forgive what leaves the meaning alone: surplus keys, the case of a choice, unprintable characters."""
+    """Forgive what leaves the meaning alone: surplus keys, case, quoted flags, unprintable characters."""
     if "anyOf" in schema:
         tidied = [(_tidy(value, branch), branch) for branch in schema["anyOf"]]
         fitting = [each for each, branch in tidied if Draft202012Validator(branch).is_valid(each)]
         # The branch that drops the least is the one that was meant.
         return max(fitting, key=lambda each: len(repr(each)), default=value)
     if isinstance(value, dict) and "properties" in schema:
-        fields = schema["properties"]
-        # A key that may be null may be left out. A list may not: silence is not an empty review.
-        return {
-            name: _tidy(value.get(name), field_schema)
-            for name, field_schema in fields.items()
-            if name in value or {"type": "null"} in field_schema.get("anyOf", ())
-        }
+        return _tidy_fields(value, schema["properties"])
     if isinstance(value, list) and "items" in schema:
         return [_tidy(item, schema["items"]) for item in value]
+    if isinstance(value, str) and schema.get("type") == "boolean":
+        return {"true": True, "false": False}.get(value.strip().lower(), value)
     if isinstance(value, str) and value not in (choices := schema.get("enum", ())):
         value = printable(value).strip()
-        alike = [choice for choice in choices if str(choice).casefold() == value.casefold()]
+        typed = value.strip("[]").casefold()
+        # A check is often named without its pack.
+        alike = [choice for choice in choices if f".{choice}".casefold().endswith(f".{typed}")]
         return alike[0] if len(alike) == 1 else value
     if isinstance(value, float) and value.is_integer() and schema.get("type") == "integer":
         return int(value)
     return value
+
+
+def _tidy_fields(value: Json, fields: Json) -> Json:
+    folded = {str(key).casefold(): item for key, item in value.items()}
+    given = {name: value.get(name, folded.get(name.casefold())) for name in fields}
+    # Beside something that was said, a list that is left out is empty. Silence alone is no empty review.
+    spoke = any(item is not None for item in given.values())
+    tidied = {}
+    for name, schema in fields.items():
+        if given[name] is not None or _is_nullable(schema):
+            tidied[name] = _tidy(given[name], schema)
+        elif spoke and schema.get("type") == "array":
+            tidied[name] = []
+        elif spoke and "properties" in schema and all(map(_is_nullable, schema["properties"].values())):
+            tidied[name] = dict.fromkeys(schema["properties"])
+    return tidied
+
+
+def _is_nullable(schema: Json) -> bool:
+    return {"type": "null"} in schema.get("anyOf", ())
 
 
 def _describe(error: ValidationError) -> str:

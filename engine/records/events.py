@@ -1,7 +1,7 @@
 """The lines of a run's trace."""
 
 from datetime import UTC, datetime
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -14,8 +14,8 @@ class Started(Record):
 
     type: Literal["started"] = "started"
     resumed: bool = False
-    token_budget: int | None = None
-    max_cost: float | None = None
+    settings: dict[str, Any] = {}
+    """The settings in force, which a later resume or revision starts from."""
     models: dict[str, str] = {}
 
 

@@ -16,6 +16,7 @@ class KnownFinding(Record):
     check: str
     file: str
     quote: str | None = None
+    severity: Severity | None = None
     outcome: str | None = None
     reason: str | None = None
 

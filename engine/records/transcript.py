@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from engine.records.base import Level, Record, StopReason
+from engine.records.base import CODE, PERSON, Level, Record, StopReason
 from engine.records.evidence import Fact, Source
 from engine.records.objection import Move, Objection
 
@@ -141,6 +141,9 @@ def _after(objection: Objection, move: Move) -> Objection:
     }
     if move.outcome == "open":
         update |= {"outcome": "open", "reason": "", "decided_by": None}
+        if objection.decided_by == PERSON and objection.raised_by != CODE:
+            # A person who upheld it has made it their own, so no model may now dismiss it.
+            update["raised_by"] = PERSON
     elif move.outcome:
         update |= {"outcome": move.outcome, "reason": move.text, "decided_by": move.by}
     return objection.model_copy(update=update)

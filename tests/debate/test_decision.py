@@ -220,3 +220,46 @@ def test_single_mode_is_one_call(moot, endpoint):
     result = moot(*SCOPE, "--mode", "single").json
     assert (result["stop_reason"], result["rounds"], result["usage"]["calls"]) == ("no_debate", 0, 1)
     assert result["decision"]["choice"] == MARCH and "4 weeks left" in endpoint.requests[0].prompt
+
+
+def test_options_that_differ_only_in_punctuation_are_distinct(moot, endpoint):
+    endpoint.on("writer", "options", {"options": ["Rewrite it in C++", "Rewrite it in C#"]})
+    assert moot("decide", "Which language?").code == 0
+
+
+def test_a_patch_cannot_disqualify_an_option_without_a_fact(moot, endpoint):
+    mark = {"MH1": {"reason": "It feels late.", "facts": [], "status": "fail"}}
+    endpoint.on("writer", "answer", answering("patch", option=[{"id": "OPT1", "musts": mark}]))
+    assert not moot(*SCOPE, "--must", "In time").json["decision"]["cases"][0]["disqualified"]
+
+
+def test_the_choice_is_made_again_when_a_minor_objection_proves_grave(moot, endpoint):
+    endpoint.on("reviewer", "review", raising({"severity": "minor"}))
+    endpoint.on("arbiter", "rule", for_each(severity="blocker", reason="The audit cannot be skipped."))
+    moot(*SCOPE)
+    informed = ["cannot be skipped" in seen.prompt for seen in endpoint.asked("arbiter", "decide")]
+    assert informed == [False, False, True, True]
+
+
+def test_with_little_room_both_orders_see_the_blocker_and_the_end_of_the_brief(moot, endpoint):
+    Path("moot.toml").write_text('[profiles."custom:scripted"]\ncontext_tokens = 8192\n')
+    background = "\n\n".join(f"Paragraph {n} tells how the firm came to rent floor {n}." for n in range(200))
+    minor = [{"target": "OPT2", "severity": "minor", "suggestion": "Say more. " * 90}] * 8
+    endpoint.on(
+        "reviewer", "review", raising({"problem": "The lease forbids it.", "severity": "blocker"}, *minor)
+    )
+    endpoint.on("writer", "answer", answering("concede"))
+    result = moot("decide", f"{background}\n\nShould we sublet?", "--json").json
+    prompts = [seen.prompt for seen in endpoint.asked("arbiter", "decide")]
+    assert prompts and all("The lease forbids it." in p and "Should we sublet?" in p for p in prompts)
+    assert any("brief is too long" in warning for warning in result["warnings"])
+
+
+def test_a_sloppy_reply_whose_meaning_is_plain_is_taken(moot, endpoint):
+    sloppy = {"target": "[opt1]", "check": "hidden-cost", "problem": "No upkeep.", "suggestion": "Add it."}
+    endpoint.on(
+        "reviewer", "review", {"objections": [sloppy | {"fix_removes": "false", "severity": "Minor"}]}
+    )
+    [objection] = moot(*SCOPE).json["objections"]
+    assert (objection["target"], objection["check"]) == ("OPT1", "decision-risk.hidden-cost")
+    assert (objection["related"], objection["allows_cut"], len(endpoint.asked("reviewer"))) == ([], False, 1)

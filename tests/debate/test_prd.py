@@ -248,3 +248,12 @@ def test_a_project_overrides_a_role(moot, endpoint):
     Path("moot/roles/planner.yaml").write_text("tasks:\n  plan: Plan for {{ budget }}\n")
     ran = moot(*PRD)
     assert ran.code == 2 and "planner.yaml" in ran.stderr and "budget" in ran.stderr
+
+
+def test_the_rules_read_the_last_patch_too(moot, endpoint):
+    in_round_one(endpoint, {"target": "R2"})
+    endpoint.on("writer", "answer", answering("concede"))
+    edit = {"id": "R2", "statement": f"{REWORDED} It keeps the refusal for TBD days."}
+    endpoint.on("writer", "answer", answering("patch", requirement=[edit]), times=1)
+    last = moot(*PRD, "--mode", "pipeline").json["objections"][-1]
+    assert (last["check"], last["target"], last["outcome"]) == ("core.placeholder", "R2", "upheld")

@@ -83,7 +83,7 @@ def assert_only_patches_change_things(turns):
         assert not {e.id for e in turn.elements} & (before.used_ids - before.elements.keys())
         if turn.action not in ("inherit", "revise"):
             assert changed <= patched
-            causes = [before.objections[move.objection] for move in turn.moves]
+            causes = [before.objections[move.objection] for move in turn.moves if move.patches]
             asked = {name for o in causes if o.allows_cut for name in (o.target, *o.related)}
             assert all(asked & {name, before.elements[name].parent} for name in turn.dropped)
 

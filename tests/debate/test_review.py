@@ -163,3 +163,23 @@ def test_other_modes_settle_every_finding(moot, endpoint, mode):
     assert {o["outcome"] for o in moot("review", "spec.md", "--mode", mode, "--json").json["objections"]} == {
         "upheld"
     }
+
+
+def test_a_ruling_on_one_gap_does_not_excuse_a_graver_one(moot, endpoint):
+    gap = {"target": "DOC", "check": "core.missing-exception-flow"}
+    endpoint.on("reviewer", "review", raising(gap))
+    endpoint.on("arbiter", "rule", for_each(severity="major"), times=1)
+    [found] = findings(moot("review", "spec.md", "--json").json, raised_by="reviewer")
+    moot("overrule", "last", found["id"], "--reason", "Payments are out of scope")
+    assert moot("review", Path("spec.md").resolve()).code == 0
+    endpoint.on("reviewer", "review", raising(gap | {"severity": "blocker"}))
+    assert moot("review", "spec.md").code == 1
+
+
+def test_a_pasted_image_is_left_out_and_a_huge_line_is_cut_into_targets(moot, endpoint):
+    sentences = " ".join(f"Clerk {n} stamps the form." for n in range(400))
+    Path("spec.md").write_text(f"![logo](data:image/png;base64,{'QUJD' * 100_000})\n{sentences}\n")
+    endpoint.on("reviewer", "review", raising({"target": "L2.2"}))
+    [found] = findings(moot("review", "spec.md", "./spec.md", "--json").json, raised_by="reviewer")
+    assert found["line"] == 2 and found["quote"] in sentences and not found["quote"].startswith("Clerk 0 ")
+    assert "QUJD" not in endpoint.requests[0].prompt and "Clerk 399 " in endpoint.requests[0].prompt

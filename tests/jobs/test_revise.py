@@ -10,6 +10,7 @@ from tests.support.scripts import (
     PRD,
     SCOPE,
     answering,
+    in_round_one,
     parts_of,
     raising,
     sound_prd,
@@ -123,3 +124,68 @@ def test_an_article_is_revised_by_section(moot, endpoint):
     endpoint.on("writer", "answer", answering("patch", section=[{"id": "S3", "body": LONGER}]))
     sections = moot("revise", "last", "Mention loans", "--json").json["document"]["sections"]
     assert [section["id"] for section in sections if section["status"] != "unchanged"] == ["S3"]
+
+
+def test_a_change_to_one_requirement_cannot_overwrite_a_person_s_edit_to_its_neighbour(
+    moot, endpoint, parent
+):
+    moot("show", "last", "--out", "prd.md")
+    Path("prd.md").write_text(
+        Path("prd.md").read_text().replace(parent["prd"]["requirements"][0]["statement"], MINE)
+    )
+    route_to(endpoint, "R2")
+    edits = [{"id": "R1", "statement": LONGER}, {"id": "R2", "statement": LONGER}]
+    endpoint.on("writer", "answer", answering("patch", requirement=edits))
+    child = moot("revise", "last", "Loans last 14 days", "--edited", "prd.md", "--json").json
+    assert [r["statement"] for r in child["prd"]["requirements"][:2]] == [MINE, LONGER]
+
+
+def test_a_rewritten_element_can_be_faulted_again_under_a_settled_check(moot, endpoint):
+    sound_prd(endpoint)
+    in_round_one(endpoint, {"target": "R2"})
+    endpoint.on("writer", "answer", answering("rebut"))
+    assert moot(*PRD).json["objections"][0]["outcome"] == "withdrawn"
+    route_to(endpoint, "R2")
+    endpoint.on("reviewer", "review", raising({"target": "R2", "problem": "R1 still says 7 days."}), times=1)
+    endpoint.on(
+        "writer", "answer", answering("patch", requirement=[{"id": "R2", "statement": LONGER}]), times=1
+    )
+    assert (
+        moot("revise", "last", "14 days", "--json").json["objections"][-1]["problem"]
+        == "R1 still says 7 days."
+    )
+
+
+def test_what_was_upheld_against_a_dropped_element_stands_no_longer(moot, endpoint):
+    sound_prd(endpoint)
+    in_round_one(endpoint, {"target": "R3"})
+    endpoint.on("writer", "answer", answering("concede"))
+    assert moot(*PRD, "--fail-on", "blocker").code == 1
+    route_to(endpoint, "M2", removes=True)
+    endpoint.on("architect", "answer", answering("patch", drop=[{"id": "M2"}]))
+    assert moot("revise", "last", "Drop the second module", "--fail-on", "blocker").code == 0
+
+
+def test_no_model_undoes_what_a_person_upheld(moot, endpoint):
+    endpoint.on("writer", "answer", answering("rebut"))
+    moot(*SCOPE, "--fail-on", "minor")
+    moot("overrule", "last", "O1", "--outcome", "upheld", "--reason", "It is real")
+    endpoint.on("writer", "answer", answering("concede"))
+    ran = moot("revise", "last", "The freeze moved", "--json")
+    assert "rebut" not in endpoint.asked("writer", "answer")[-1].choices("answers", "O1", "action")
+    assert (ran.code, ran.json["objections"][0]["outcome"]) == (0, "upheld")
+
+
+def test_a_revision_starts_from_the_settings_that_finished_its_parent(moot, endpoint, monkeypatch):
+    assert moot(*SCOPE, "--token-budget", 3000).code == 3
+    moot("resume", "last", "--token-budget", 900_000, "-m", "custom:better")
+    monkeypatch.setenv("MOOT_MODEL", "custom:unrelated")
+    monkeypatch.setenv("MOOT_BASE_URL", f"{endpoint.url}/moved")
+    child = moot("revise", "last", "The freeze moved", "--json").json
+    assert (child["status"], child["models"]["writer"]) == ("complete", "custom:better")
+    assert "/moved/" in endpoint.requests[-1].path
+
+
+def test_a_title_is_changed_by_name_alone(moot, endpoint, parent):
+    child = moot("revise", "last", "--name", "Tool loans", "--json").json
+    assert (child["prd"]["title"], child["changes"]) == ("Tool loans", [])

@@ -158,7 +158,7 @@ def test_a_redirect_is_not_followed(endpoint):
         ({"base_url": ELSEWHERE}, "-m custom:NAME"),
         ({"model": "embedded:huge"}, "smollm2-135m"),
         ({"model": "embedded:absent.gguf"}, "Cannot read"),
-        ({"role_models": {"reveiwer": "embedded"}}, "writer, reviewer"),
+        ({"role_models": {"reveiwer": "embedded"}}, "reviewer, arbiter"),
         ({"model": "ollama:a", "max_cost": 1}, "needs the prices of ollama:a"),
     ],
 )

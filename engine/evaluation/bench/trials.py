@@ -7,7 +7,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from engine.debate.desk import together
-from engine.debate.roles import ROLE_NAMES
 from engine.errors import ModelError
 from engine.evaluation.bench.baselines import ROLE, UNSETTLED, Baseline, tokens_of
 from engine.evaluation.bench.cases import Case
@@ -16,6 +15,7 @@ from engine.jobs.execute import Watcher, execute
 from engine.jobs.job import Job
 from engine.jobs.prepare import prepare
 from engine.models.pool import ModelPool
+from engine.records.base import ROLE_NAMES
 from engine.records.events import Call
 from engine.records.evidence import Fact
 from engine.records.inputs import Inputs

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from engine.debate.change import reopened
 from engine.debate.desk import Desk, together
-from engine.debate.gates import near_identical
 from engine.debate.kind import Ids, Step, criterion_labels, must_labels
 from engine.debate.material import Material
 from engine.debate.schema import Reply, Schema, each, many, one_of, optional, record, text
@@ -40,8 +39,8 @@ def show_options(options: Mapping[str, str]) -> str:
 
 
 def distinct_options(reply: Reply) -> list[str]:
-    options = reply["options"]
-    twins = [a for index, a in enumerate(options) if any(near_identical(a, b, 98) for b in options[:index])]
+    options = [option.casefold() for option in reply["options"]]
+    twins = [option for index, option in enumerate(options) if option in options[:index]]
     return [f"The option '{option}' is listed twice." for option in twins]
 
 

@@ -33,6 +33,8 @@ class DecisionKind(Kind):
         if not _only_minor(state):
             yield [Step("arbiter", "rule")]
         yield [Step("arbiter", "rule"), Step("arbiter", "decide")]
+        if _grew_grave(state):
+            yield [Step("arbiter", "decide_again")]
         yield [Step("arbiter", "structure")]
 
     def actions(self) -> Mapping[str, Action]:
@@ -86,6 +88,9 @@ class DecisionKind(Kind):
             ],
         }
 
+    def faults(self, draft: Draft) -> list[str]:
+        return cases.uncited_marks({option.id: self.to_reply(option) for option in draft.values()})
+
     def ruled_by_code(self, state: State) -> list[Objection]:
         """The rules about wording are for specifications. An argument may well say "cheap"."""
         return []
@@ -113,6 +118,13 @@ class DecisionKind(Kind):
 
 def _only_minor(state: State) -> bool:
     return all(objection.severity == "minor" for objection in state.open_objections())
+
+
+def _grew_grave(state: State) -> bool:
+    """Whether a minor objection, ruled on while the choice was made, turned out to be more."""
+    stage = next(turn.stage for turn in state.turns if turn.action == "decide")
+    moves = [move for turn in state.turns if turn.stage == stage for move in turn.moves]
+    return any(move.outcome == "upheld" and move.severity in ("blocker", "major") for move in moves)
 
 
 def _by_label(marks: list[Reply], key: str, labels: dict[str, str]) -> Reply:

@@ -45,9 +45,8 @@ def _names_the_gap(reply: Reply) -> list[str]:
 def _record(desk: Desk, state: State, options: Sequence[Element]) -> Material:
     """Everything that the arbiter weighs, with the options and what was said of them in the order given."""
     material = Material(desk, state, "arbiter").elements(options)
-    material.history(
-        [o for option in options for o in state.objections.values() if o.target == option.id], "objections"
-    )
+    by_option = [o for option in options for o in state.objections.values() if o.target == option.id]
+    material.history(by_option, "objections", share=0.25)
     standing = [
         f"{option.id}: disqualified, since it fails a must-have"
         if is_disqualified(option)

@@ -13,7 +13,7 @@ from engine.debate.material import Material
 from engine.debate.research import researching
 from engine.debate.review import review
 from engine.debate.schema import many, record, text
-from engine.kinds.review.known import as_known, key_of
+from engine.kinds.review.known import as_known, excuses, key_of
 from engine.kinds.review.lines import Lines, show_lines
 from engine.language import say
 from engine.records.base import CODE, PERSON, SEVERITIES
@@ -88,7 +88,8 @@ class ReviewKind(Kind):
     def place(self, objection: Objection) -> Objection:
         """Locate a finding. One that a person or a rule has decided is settled from the start."""
         located = self._lines.located(objection)
-        if ruling := self._overruled.get(key_of(as_known(located))):
+        ruling = self._overruled.get(key_of(as_known(located))) if self._overruled else None
+        if ruling and excuses(ruling, located):
             ending = {"outcome": ruling.outcome, "reason": ruling.reason or "", "decided_by": PERSON}
         elif objection.raised_by == CODE:
             reason = say(self.inputs.brief.lang, "A rule decided this.", "由规则判定。")

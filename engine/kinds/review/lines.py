@@ -1,21 +1,28 @@
 """A reviewed file as targets: one for each line with text, and one for what the file lacks."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from engine.evidence.places import place_of
+from engine.evidence.split.spans import Span, quotable
 from engine.records.evidence import Source
 from engine.records.objection import Objection
 from engine.records.transcript import Element
+
+_PASTED_IMAGE = re.compile(r"(?<=;base64,)[\w+/=]+")
+_LONG_LINE_TOKENS = 400
 
 
 class Lines:
     def __init__(self, documents: Sequence[Source]) -> None:
         self.documents = documents
-        self._text = [document.text.split("\n") for document in documents]
-        self._where: dict[str, tuple[int, int | None]] = {}
-        for index, lines in enumerate(self._text):
-            numbers = [None, *(number for number, line in enumerate(lines, 1) if line.strip())]
-            self._where |= {self.target(index, number): (index, number) for number in numbers}
+        self._where: dict[str, tuple[int, int | None, str]] = {}
+        for index, document in enumerate(documents):
+            self._where[self.target(index, None)] = index, None, f"(the file {document.name} as a whole)"
+            for number, line in enumerate(document.text.split("\n"), 1):
+                for count, piece in enumerate(_pieces(line), 1):
+                    suffix = f".{count}" if count > 1 else ""
+                    self._where[self.target(index, number) + suffix] = index, number, piece
 
     def target(self, index: int, line: int | None) -> str:
         if len(self.documents) == 1:
@@ -24,31 +31,35 @@ class Lines:
 
     def elements(self) -> dict[str, Element]:
         return {
-            target: Element(
-                id=target, type="line", owner="writer", content={"text": self._shown(index, line)}
-            )
-            for target, (index, line) in self._where.items()
+            target: Element(id=target, type="line", owner="writer", content={"text": text})
+            for target, (_, _, text) in self._where.items()
         }
-
-    def _shown(self, index: int, line: int | None) -> str:
-        if line is None:
-            return f"(the file {self.documents[index].name} as a whole)"
-        return self._text[index][line - 1].rstrip()
 
     def located(self, objection: Objection) -> Objection:
         """The objection with its file, line and quote, all taken from the file by code."""
-        index, line = self._where[objection.target]
+        index, line, text = self._where[objection.target]
         document = self.documents[index]
         related = [self._where[other] for other in objection.related if other in self._where]
         return objection.model_copy(
             update={
                 "source": document.name,
                 "line": line,
-                "quote": objection.quote or (line and self._text[index][line - 1].strip()),
+                "quote": objection.quote or (line and text.strip()),
                 "place": line and place_of(document, line),
-                "related_lines": [number for other, number in related if other == index and number],
+                "related_lines": [number for other, number, _ in related if other == index and number],
             }
         )
+
+
+def _pieces(line: str) -> list[str]:
+    """A line as it is, unless it is too long to quote or to fit a prompt."""
+    if len(line) <= _LONG_LINE_TOKENS:
+        return [line.rstrip()] if line.strip() else []
+    return [
+        stretch[span.start : span.end]
+        for stretch in _PASTED_IMAGE.split(line)
+        for span in quotable(stretch, Span(0, len(stretch)), _LONG_LINE_TOKENS)
+    ]
 
 
 def show_lines(elements: Iterable[Element]) -> str:

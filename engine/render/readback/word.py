@@ -84,7 +84,7 @@ class WordFile:
             for note in parse_xml(part.blob):
                 anchors = (
                     anchor
-                    for anchor in self._body.iter(note.tag + "Reference")
+                    for anchor in self._body.iter(f"{note.tag!s}Reference")
                     if _attribute(anchor, "id") == _attribute(note, "id")
                 )
                 paragraph = next(

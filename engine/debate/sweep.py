@@ -1,0 +1,45 @@
+"""The rules' last look at a draft, since the final patches meet no reviewer."""
+
+from engine.debate.desk import Desk
+from engine.debate.kind import Ids, Kind, Step
+from engine.debate.panel import is_outweighed, is_repeat
+from engine.debate.stopping import last_action
+from engine.language import say
+from engine.records.base import CODE
+from engine.records.objection import Move
+from engine.records.transcript import State, Turn
+
+
+def swept(kind: Kind, state: State) -> Turn | None:
+    """Uphold what a rule newly finds, and close what was upheld and is gone. None if there is neither."""
+    lang, earlier, firing = kind.inputs.brief.lang, state.objections.values(), kind.ruled_by_code(state)
+    ids, still = Ids(state), {(objection.check, objection.target) for objection in firing}
+    new = [
+        objection.model_copy(update={"id": ids.next("O"), "round": state.round})
+        for objection in firing
+        if not is_repeat(objection, earlier) and not is_outweighed(objection, earlier)
+    ]
+    gone = [
+        objection
+        for objection in earlier
+        if objection.outcome == "upheld" and last_action(objection) != "patched"
+        if objection.target not in state.elements
+        or (objection.raised_by == CODE and (objection.check, objection.target) not in still)
+    ]
+    found = say(lang, "A rule decided this.", "由规则判定。")
+    removed = say(lang, "What it objected to is no longer in the draft.", "所指内容已不在草稿中。")
+    moves = [
+        *(
+            Move(objection=o.id, by=CODE, round=state.round, action="ruled", text=found, outcome="upheld")
+            for o in new
+        ),
+        *(
+            Move(objection=o.id, by=CODE, round=state.round, action="ruled", text=removed, outcome="fixed")
+            for o in gone
+        ),
+    ]
+    return Turn(objections=new, moves=moves) if moves else None
+
+
+async def sweep(desk: Desk, state: State, step: Step) -> Turn:
+    return swept(desk.kind, state) or Turn()
