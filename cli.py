@@ -1,13 +1,11 @@
 """Moot's command line. A command's module is imported only when it is asked for."""
 
-import atexit
-import gc
-import io
 import sys
 from importlib import import_module
 
 import click
 
+from engine.commands.process import set_up
 from engine.errors import MootError
 
 _MODULES = {
@@ -56,13 +54,7 @@ def moot() -> None:
 
 
 def main() -> int:
-    # Collecting again and again among the libraries' many classes costs a fifth of start-up and of exit.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # A pipe on Windows, or under the C locale, would otherwise refuse Chinese.
-            stream.reconfigure(encoding="utf-8", errors="replace")
+    set_up()
     try:
         return int(moot.main(prog_name="moot", standalone_mode=False) or 0)
     except click.exceptions.NoArgsIsHelpError as bare:
@@ -73,6 +65,8 @@ def main() -> int:
         return _fail(f"{error.format_message()} See `{command} --help`.", 2)
     except MootError as error:
         return _fail(str(error), error.exit_code)
+    except OSError as error:
+        return _fail(f"{error.filename or 'Output'}: {error.strerror}. Any run is kept; see `moot runs`.", 3)
     except (click.Abort, KeyboardInterrupt):
         return _fail("Interrupted.", 130)
 

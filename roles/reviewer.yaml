@@ -49,4 +49,4 @@ tasks:
     There is no quota. An empty list is a valid review.
   recheck: |
     The author has answered your objections. Check each against the draft as it now stands, not against what the author says of it.
-    "accept" a patch that really mends the fault, or a rebuttal that shows you were wrong. Otherwise "press", and say what is still wrong. Pressing a point that is then overruled costs you; withdrawing it does not.
+    "accept" a patch that really mends the fault, or a rebuttal that shows you were wrong. Otherwise "press", and say what is still wrong. Pressing a point that is then overruled costs you; accepting a rebuttal does not.

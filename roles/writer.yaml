@@ -28,13 +28,14 @@ tasks:
     Choose one option. Rule "insufficient_evidence" only if the choice turns on a fact that is not given, and name that fact. Rule "none_qualifies" only if every option breaks a hard limit. Call options by their names in your sentences.
   module: |
     Specify module {{ module }}, and only that one, so that an engineer can build it without asking you.
-    Write a requirement for each of its features, at that feature's priority, and split one that holds two behaviours. Each has tests with concrete values; add one for the boundary or the failure where there is one.
+    Write a requirement for each of its features, at that feature's priority, and split one that holds two behaviours. Each has tests with concrete values.
     {% if musts %}
     These must-haves have to be met here, each named in `covers` by a requirement that really meets it: {{ musts | join(", ") }}.
     {% endif %}
     {% if size == "change" %}
     This is a small change, and the whole PRD should fit one page: about 150 words here. Each requirement is one short sentence with one short test. Leave out what an engineer would settle alone.
     {% else %}
+    Add a test for the boundary or the failure where there is one.
     A module seldom needs more than six requirements, or a requirement more than two sentences and two tests. Invent no mechanism that the brief and the facts do not call for.
     In `detail`, give what the requirements do not already say. Define every status that you use. Exception flows cover bad input, a missing permission, a clash and a dependency that is down, where each can happen. Leave a list empty rather than pad it.
     {% endif %}

@@ -1,7 +1,9 @@
 """Run a job under the live view, then print and write its result and choose the exit code."""
 
+import os
+import shlex
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -39,6 +41,14 @@ class Delivery:
             raise InputError("--interactive needs a terminal. Run it in one, or leave the flag out.")
         return delivery
 
+    def spare(self, inputs: Iterable[object]) -> None:
+        """Refuse to write over a file that the job reads, whatever `--force` says."""
+        read = {os.path.realpath(str(path)) for path in inputs if path and "\0" not in str(path)}
+        if clash := next((path for path in self.out if os.path.realpath(path) in read), None):
+            raise InputError(
+                f"{clash} is one of this job's inputs, which Moot never changes. Choose another --out."
+            )
+
     def threshold(self, default: Severity | None) -> Severity | None:
         return None if self.fail_on == "never" else self.fail_on or default
 
@@ -57,7 +67,9 @@ class Delivery:
         self.deliver(result, run, print_empty=False)
         if result.status == "incomplete":
             cause = strip_controls(result.error or "")
-            remedy = "" if "moot resume" in cause else f" To go on: moot resume {result.run_id}"
+            outs = [part for path in self.out for part in ("--out", str(path))] + ["--force"] * self.force
+            command = shlex.join(["moot", "resume", result.run_id, *outs])
+            remedy = "" if "moot resume" in cause and not outs else f" To go on: {command}"
             click.echo(f"moot: {cause}{remedy}", err=True)
             return 130 if result.stop_reason == "interrupted" else 3
         if not self.quiet:

@@ -15,6 +15,7 @@ def _start(kind: str, text: str | None, label: str, flags: dict[str, Any]) -> in
 
     delivery = Delivery.take(flags)
     fields = job_fields(text, label, flags)
+    delivery.spare([flags.get("brief"), *fields.get("sources", ()), *fields.get("files", ())])
     fail_on = delivery.threshold("blocker" if kind == "review" else None)
     return delivery.run(lambda watcher: run_job(kind=kind, watcher=watcher, fail_on=fail_on, **fields))
 

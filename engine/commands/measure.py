@@ -28,7 +28,7 @@ def compare(
     """
     from engine.api import split_settings
     from engine.commands.asking import job_fields
-    from engine.evaluation.compare import compare_modes
+    from engine.evaluation.compare import UnfinishedError, compare_modes
     from engine.evaluation.compare_report import check_report_paths, print_comparison, write_comparison
     from engine.jobs.execute import Watcher
     from engine.jobs.job import Job
@@ -37,8 +37,13 @@ def compare(
     check_report_paths(out, force=force)
     settings, fields = split_settings(job_fields(idea, "idea", flags))
     job = Job.of(kind="prd", **fields)
-    with live_view(quiet) as view:
-        comparison = compare_modes(job, settings, Watcher(view.on_event, view.on_stage, view.notice))
+    try:
+        with live_view(quiet) as view:
+            comparison = compare_modes(job, settings, Watcher(view.on_event, view.on_stage, view.notice))
+    except UnfinishedError as stop:
+        if as_json:
+            click.echo(stop.result.model_dump_json(indent=2))
+        raise
     if as_json:
         click.echo(comparison.model_dump_json(indent=2))
     else:
@@ -85,9 +90,6 @@ def batch(file: Path, quiet: bool, **flags: Any) -> int:
 
         tally = run_batch(lines, settings, report, lambda text: None if quiet else click.echo(text, err=True))
     if tally.invalid or tally.incomplete:
-        click.echo(
-            f"moot: {tally.invalid} jobs were unusable and {tally.incomplete} did not finish; their lines "
-            "say why. Run the batch again to finish them.",
-            err=True,
-        )
+        counts = f"{tally.invalid} unusable, {tally.incomplete} unfinished"
+        click.echo(f"moot: Jobs: {counts}. Their lines say why. A rerun skips the others.", err=True)
     return 3 if tally.incomplete else 2 if tally.invalid else 1 if tally.failing else 0

@@ -2,8 +2,7 @@
 
 import asyncio
 import signal
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -23,23 +22,19 @@ _MENU = "[g]o on, [f]act, [o]bjection, [r]ule, [m]end, [v]iew, [s]top"
 def steering(view: LiveView) -> Action:
     async def steer(desk: Desk, state: State, step: Step) -> Turn:
         person = PersonsTurn(desk, state, step.round)
-        with view.paused(), _interruptible():
-            _converse(person)
+        # The event loop's own Ctrl-C handler would wait until the prompt had been answered.
+        loop_handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+        try:
+            with view.paused():
+                _converse(person)
+        except (click.Abort, KeyboardInterrupt):
+            # The run stops, but what the person has said so far goes on the record first.
+            asyncio.get_running_loop().call_soon(signal.raise_signal, signal.SIGINT)
+        finally:
+            signal.signal(signal.SIGINT, loop_handler)
         return person.turn
 
     return steer
-
-
-@contextmanager
-def _interruptible() -> Iterator[None]:
-    """The event loop's own Ctrl-C handler would wait until the prompt had been answered."""
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        yield
-    except (click.Abort, KeyboardInterrupt):
-        raise asyncio.CancelledError from None
-    finally:
-        signal.signal(signal.SIGINT, previous)
 
 
 def _say(text: str) -> None:
@@ -94,5 +89,5 @@ def _mend(person: PersonsTurn) -> None:
 
 
 def _view(person: PersonsTurn) -> None:
-    kind = person.desk.kind
-    _say(kind.show(kind.targets(person.state).values()))
+    for element in person.desk.kind.targets(person.state).values():
+        _say(f"{element.id}  " + element.text().replace("\n", "\n    "))

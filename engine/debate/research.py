@@ -1,7 +1,7 @@
 """The researcher's turns: find passages, and put those that matter on the record."""
 
-import asyncio
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 from engine.debate.desk import Desk, together
 from engine.debate.kind import Stage, Step
@@ -10,6 +10,7 @@ from engine.debate.schema import Reply, many, record, text
 from engine.records.evidence import BRIEF_SOURCE, Fact
 from engine.records.inputs import Inputs
 from engine.records.transcript import State, Turn
+from engine.threads import abandonable
 
 _READING_SHARE = 0.45
 _MOST_SEARCHED_TOKENS = 36_000
@@ -27,12 +28,10 @@ async def search(desk: Desk, state: State, step: Step) -> Turn:
     from engine.evidence.web import search_web
 
     assert desk.settings and desk.settings.searxng_url
-    found = await asyncio.to_thread(
-        search_web,
-        await _queries(desk, state, web=True) or [desk.inputs.brief.text],
-        searxng_url=desk.settings.searxng_url,
-        allowed_hosts=desk.settings.allowed_hosts,
-        lang=desk.inputs.brief.lang,
+    queries = await _queries(desk, state, web=True) or [desk.inputs.brief.text]
+    where = {"searxng_url": desk.settings.searxng_url, "lang": desk.inputs.brief.lang}
+    found = await abandonable(
+        partial(search_web, queries, allowed_hosts=desk.settings.allowed_hosts, **where)
     )
     known = {source.name for source in desk.inputs.sources}
     pages = [page for page in found.sources if page.name not in known]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from engine.api import Interrupted
 from engine.checks.rules import check_text
-from engine.errors import InputError, ModelError
+from engine.errors import InputError, MootError
+from engine.jobs.bookmarks import Bookmarks
 from engine.jobs.execute import Watcher
 from engine.jobs.job import Job
 from engine.jobs.launch import carry_out, inputs_for
@@ -48,12 +48,23 @@ class ModeComparison(Record):
     """True when the team left no fewer blockers and major problems."""
 
 
+class UnfinishedError(MootError):
+    """One of the comparison's runs stopped. The same command goes on from there."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__(f"{result.error} Run the same command again to go on from run {result.run_id}.")
+        self.result = result
+        self.exit_code = 130 if result.stop_reason == "interrupted" else 3
+
+
 def compare_modes(job: Job, settings: Settings, watcher: Watcher) -> ModeComparison:
     if job.mode == "single":
         raise InputError("compare sets a single agent against the team. Give --mode debate or pipeline.")
     team_inputs = inputs_for(job, settings)
     single_inputs = _fresh(team_inputs, mode="single", web=False)
-    single, team = (_side(inputs, settings, watcher) for inputs in (single_inputs, team_inputs))
+    bookmarks = Bookmarks(settings, "comparisons")
+    single, team = (_side(inputs, settings, watcher, bookmarks) for inputs in (single_inputs, team_inputs))
+    bookmarks.forget()
     return ModeComparison(
         idea=job.text, lang=team_inputs.brief.lang, single=single, team=team,
         single_was_enough=single.serious_problems_left <= team.serious_problems_left,
@@ -64,20 +75,19 @@ def _fresh(inputs: Inputs, **changes: object) -> Inputs:
     return inputs.model_copy(update={"run_id": new_run_id(), "created_at": datetime.now(UTC), **changes})
 
 
-def _finished(inputs: Inputs, settings: Settings, watcher: Watcher) -> Result:
-    result = asyncio.run(carry_out(inputs, settings, watcher))
-    if result.stop_reason == "interrupted":
-        raise Interrupted(result)
+def _finished(inputs: Inputs, settings: Settings, watcher: Watcher, bookmarks: Bookmarks) -> Result:
+    run = bookmarks.run_for(inputs)
+    result = run.result()
+    if result is None or result.status != "complete":
+        result = asyncio.run(carry_out(run.inputs(), settings, watcher, run))
     if result.status != "complete":
-        raise ModelError(
-            f"{result.error} The comparison stopped in run {result.run_id}, which can be resumed."
-        )
+        raise UnfinishedError(result)
     return result
 
 
-def _side(inputs: Inputs, settings: Settings, watcher: Watcher) -> Side:
+def _side(inputs: Inputs, settings: Settings, watcher: Watcher, bookmarks: Bookmarks) -> Side:
     watcher.notice("The single agent writes." if inputs.mode == "single" else "The team writes.")
-    result = _finished(inputs, settings, watcher)
+    result = _finished(inputs, settings, watcher, bookmarks)
     assert result.prd
     document = Source(name="prd.md", format="markdown", text=_anonymous(result))
     brief = inputs.brief.model_copy(update={"files": [document.name]})
@@ -86,6 +96,7 @@ def _side(inputs: Inputs, settings: Settings, watcher: Watcher) -> Side:
         _fresh(inputs, kind="review", mode="single", documents=[document], brief=brief, web=False),
         settings,
         watcher,
+        bookmarks,
     )
     sourced = {fact.id for fact in result.facts if fact.source != BRIEF_SOURCE}
     left = review.standing()

@@ -84,6 +84,8 @@ def locate(given: str, base: Path | None) -> str:
     """The path that works from the working directory."""
     if not given.strip():
         raise InputError("A source's path is empty. Name a file, a folder or a URL.")
+    if "\0" in given:
+        raise InputError(f"The path {printable(given)} holds a NUL character. Correct it.")
     if _URL.match(given):
         return given
     if given.startswith("~/"):

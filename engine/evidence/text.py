@@ -6,8 +6,9 @@ from pathlib import Path
 from engine.evidence import limits
 from engine.evidence.unreadable import Cause, UnreadableError
 
-# What English and Chinese users' programs write. Among all code pages, a short file is a coin toss.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030", "big5", "cp1252"]
+# What English and Chinese users' programs write. Among all code pages, a short file is a coin toss, and
+# without a byte order mark one stray NUL passes for UTF-16.
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030", "big5", "cp1252"]
 _ASCII = bytes(range(1, 128))
 # A coloured log is text too, though the detector takes its control bytes for those of a binary file.
 _CONTROLS_AS_SPACES = bytes.maketrans(bytes([*range(1, 9), *range(14, 32)]), b" " * 26)

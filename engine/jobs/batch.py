@@ -1,15 +1,16 @@
 """Many jobs at once, under one limit on calls."""
 
 import asyncio
-import hashlib
 import json
-from collections import Counter
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from engine.errors import InputError, MootError, StorageError
+from engine.errors import InputError, MootError
 from engine.evidence.text import read_text
+from engine.jobs.bookmarks import Bookmarks
 from engine.jobs.execute import Watcher, execute
 from engine.jobs.job import Job, rebased
 from engine.jobs.launch import inputs_for
@@ -17,13 +18,12 @@ from engine.models.pool import ModelPool
 from engine.records.base import ROLE_NAMES
 from engine.records.inputs import Inputs
 from engine.records.result import Result
-from engine.runs.disk import write_whole
-from engine.runs.store import Run, create_run
 from engine.settings import Settings
+from engine.threads import abandonable
 
 # Each open run holds a lock file and its trace in memory.
 _MOST_OPEN_RUNS = 200
-_ALIASES = {"decide": "decision"}
+_ALIASES = {"decide": "decision", "decision": "decision", "prd": "prd", "review": "review"}
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,9 @@ class Line:
             raise InputError(f"It is not JSON: {error}. Write one object a line.") from None
         if not isinstance(fields, dict):
             raise InputError("It is not a JSON object. Write one object a line.")
+        fields = {key: value for key, value in fields.items() if value is not None and key != "id"}
         kind = str(fields.get("kind", "prd" if "idea" in fields else "decision"))
-        job = Job.of(**{**fields, "kind": _ALIASES.get(kind, kind)})
+        job = Job.of(**{**fields, "kind": _ALIASES.get(kind.lower(), kind)})
         return Job.of(**rebased(job.model_dump(exclude_unset=True), self.folder))
 
 
@@ -53,8 +54,12 @@ class Tally:
 
 
 def read_jobs(path: Path) -> list[Line]:
+    # However the file's path is spelled, its jobs are the same ones.
+    folder = Path(os.path.relpath(path.parent)) if path.resolve().anchor == Path.cwd().anchor else path.parent
     lines = enumerate(read_text(path).split("\n"), 1)
-    return [Line(number, text, path.parent) for number, text in lines if text.strip()]
+    if jobs := [Line(number, text, folder) for number, text in lines if text.strip()]:
+        return jobs
+    raise InputError(f"{path} holds no job. Write one JSON object a line.")
 
 
 def run_batch(
@@ -70,7 +75,9 @@ class _Batch:
     ) -> None:
         self._settings, self._report, self._notice = settings, report, notice
         self._pool = ModelPool(settings, ROLE_NAMES, notice)
-        self._seen: Counter[str] = Counter()
+        self._bookmarks = Bookmarks(settings, "batches")
+        # One at a time, since the PDF reader is not safe across threads.
+        self._reading = asyncio.Lock()
         self._tally = Tally()
 
     async def run(self, lines: Sequence[Line]) -> Tally:
@@ -85,7 +92,8 @@ class _Batch:
     async def _work(self, waiting: Iterator[Line]) -> None:
         for line in waiting:
             try:
-                inputs = inputs_for(line.job(), self._settings)
+                async with self._reading:
+                    inputs = await abandonable(partial(inputs_for, line.job(), self._settings))
                 result = await self._finish(inputs)
             except MootError as error:
                 self._tally.invalid += isinstance(error, InputError)
@@ -105,29 +113,10 @@ class _Batch:
             self._report(json.dumps({"batch_line": line.number, **fields}, ensure_ascii=False))
 
     async def _finish(self, inputs: Inputs) -> Result:
-        marker = self._settings.home / "batches" / self._fingerprint(inputs)
-        run = Run(self._settings.home / "runs" / marker.read_text("ascii")) if marker.is_file() else None
-        if run and run.path.is_dir():
-            if (result := run.result()) and result.status == "complete":
-                return result
-            inputs = run.inputs()
-        else:
-            run = create_run(self._settings.home, inputs)
-            try:
-                marker.parent.mkdir(exist_ok=True)
-                write_whole(marker, run.id.encode())
-            except OSError as error:
-                raise StorageError(
-                    f"Cannot write {marker}: {error.strerror}. Make room and run again."
-                ) from error
+        run = self._bookmarks.run_for(inputs)
+        if (result := run.result()) and result.status == "complete":
+            return result
+        pool = self._pool if inputs.needs_model else None
         return await execute(
-            run, inputs, self._settings, self._pool if inputs.needs_model else None, Watcher()
+            run, inputs if run.id == inputs.run_id else run.inputs(), self._settings, pool, Watcher()
         )
-
-    def _fingerprint(self, inputs: Inputs) -> str:
-        """Names a job by its content and models, so that a rerun finds it wherever its line has moved."""
-        content = inputs.model_dump_json(exclude={"run_id", "created_at", "settings"})
-        models = json.dumps([self._settings.model, self._settings.role_models], sort_keys=True)
-        digest = hashlib.sha256((content + models).encode()).hexdigest()[:32]
-        self._seen[digest] += 1
-        return f"{digest}-{self._seen[digest]}"

@@ -46,7 +46,7 @@ class Job(Ask):
     baseline: Path | None = None
 
     @classmethod
-    def of(cls, **fields: Any) -> Self:
+    def of(cls, /, **fields: Any) -> Self:
         """Build a job, with one clear line for whatever is wrong."""
         try:
             return cls.model_validate(fields)
@@ -74,4 +74,6 @@ def rebased(fields: dict[str, Any], folder: Path) -> dict[str, Any]:
             locate(name, folder) if name.endswith((".yaml", ".yml")) else name
             for name in fields["checklists"]
         ]
+    if fields.get("baseline"):
+        return fields | moved | {"baseline": locate(str(fields["baseline"]), folder)}
     return fields | moved

@@ -100,7 +100,7 @@ def revised(parent: Run, change: Change, settings: Settings) -> Inputs:
         parent, state, {name: state.notes[name] for name in _LASTING_NOTES if name in state.notes}
     )
     inputs.mode = "debate" if inputs.mode == "single" else inputs.mode
-    inputs.settings, inputs.needs_model = settings.frozen(), True
+    inputs.settings, inputs.needs_model, inputs.web = settings.frozen(), True, False
     brief = inputs.brief = inputs.brief.model_copy(deep=True)
     turn, requested = Turn(speaker=PERSON, action="revise"), [cleaned(change.text).strip()]
     if change.edited:

@@ -44,9 +44,11 @@ def rulings_path(project_dir: Path) -> Path:
 
 def read_rulings(project_dir: Path) -> list[KnownFinding]:
     path = rulings_path(project_dir)
-    return (
-        [KnownFinding(**r.model_dump()) for r in load_yaml(path, _Rulings).rulings] if path.is_file() else []
-    )
+    lines = read_text(path).split("\n") if path.is_file() and path.stat().st_size else []
+    # Deleting the last entry can leave nothing but the comment.
+    if not any(line.partition("#")[0].strip() for line in lines):
+        return []
+    return [KnownFinding(**ruling.model_dump()) for ruling in load_yaml(path, _Rulings).rulings]
 
 
 def record_ruling(project_dir: Path, objection: Objection) -> None:

@@ -1,11 +1,9 @@
 """The models of a process: one connection to each, under one limit on calls in flight."""
 
 import asyncio
-import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
 from functools import partial
-from typing import Self, TypeVar
+from typing import Self
 
 from engine.errors import InputError
 from engine.language import is_chinese, say
@@ -16,8 +14,7 @@ from engine.models.request import Profile
 from engine.models.routes import EMBEDDED, Route, host_of, local_route, price_of, route_to
 from engine.records.base import ROLE_NAMES
 from engine.settings import FLAG, TOML, Price, Settings
-
-T = TypeVar("T")
+from engine.threads import abandonable
 
 
 class ModelPool:
@@ -83,7 +80,7 @@ class ModelPool:
                     )
                 if route.local:
                     get = fetch_default if route.name == EMBEDDED else partial(fetch, route.local)
-                    ready = local_route(await _abandonable(partial(get, notify)), self._settings)
+                    ready = local_route(await abandonable(partial(get, notify)), self._settings)
                     self._routes |= {
                         role: ready for role, old in self._routes.items() if old.name == route.name
                     }
@@ -115,18 +112,3 @@ def _small_model_notice(route: Route, lang: str) -> str:
         )
     )
     return ("" if is_chinese(lang) else " ").join(sentences)
-
-
-async def _abandonable(work: Callable[[], T]) -> T:
-    """Like `asyncio.to_thread`, but Ctrl-C need not wait for the work to end."""
-    outcome: Future[T] = Future()
-    outcome.set_running_or_notify_cancel()
-
-    def run() -> None:
-        try:
-            outcome.set_result(work())
-        except Exception as error:
-            outcome.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return await asyncio.wrap_future(outcome)

@@ -12,7 +12,7 @@ CHINESE = "会议纪要\n上线日期是3月15日，预算不超过20万元。\n
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        *((ENGLISH, name) for name in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
+        *((ENGLISH, name) for name in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
         *((CHINESE, name) for name in ("utf-8", "utf-8-sig", "utf-16", "gb18030")),
         ("plan,owner\nBasic,Zoë Müßig-Façon\n", "utf-8"),
         ("The hall costs €6,000 for the evening.\n", "utf-8"),
@@ -49,3 +49,8 @@ def test_chinese_and_figures_cost_more_tokens_than_english_words():
 def test_a_log_full_of_colour_codes_is_text(encoding):
     log = "\x1b[31m错误\x1b[0m 订单写入超时，已经重试三次\x07\n\x1b[32mok\x1b[0m\n"
     assert decode(log.encode(encoding), "build.log") == "错误 订单写入超时，已经重试三次\nok\n"
+
+
+def test_a_stray_nul_is_never_read_as_another_encoding():
+    text = "Should the café ship in March?\0\nBudget is 1,200 euros.\n"
+    assert decode(text.encode(), "brief.txt") == text.replace("\0", "")

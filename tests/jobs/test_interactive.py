@@ -60,9 +60,10 @@ def test_a_person_rules_mends_and_stops(typing, endpoint):
 
 
 def test_closing_the_prompt_interrupts_and_the_run_resumes_without_it(typing):
-    code, result = typing([*SCOPE, "--interactive"])
+    code, result = typing([*SCOPE, "--interactive"], "f", "The auditor is away.")
     assert (code, result["stop_reason"]) == (130, "interrupted")
-    assert typing(["resume", "last", "--json"])[1]["status"] == "complete"
+    resumed = typing(["resume", "last", "--json"])[1]
+    assert (resumed["status"], resumed["facts"][-1]["quote"]) == ("complete", "The auditor is away.")
 
 
 def test_a_terminal_asks_for_the_question_and_for_one_topic_after_another(typing):

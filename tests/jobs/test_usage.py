@@ -2,6 +2,7 @@ import json
 import socket
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import jsonschema
@@ -9,7 +10,7 @@ import pytest
 
 import engine
 from tests.docs.reference import commands
-from tests.support.endpoint import http_error
+from tests.support.endpoint import Wire, http_error
 from tests.support.scripts import PRD, REPO, SCOPE
 
 BAD_INPUT = [
@@ -28,6 +29,8 @@ BAD_INPUT = [
     (("decide", "Q?", "-c", "absent"), "absent"),
     (("decide", "Q?", "--no-default-checklist"), "-c"),
     (("decide", "Q?", "--out", "empty.md"), "--force"),
+    (("decide", "Q?", "-s", "good.json", "--out", "good.json", "--force"), "inputs"),
+    (("batch", "empty.md"), "empty.md"),
     (("decide", "Q?", "--out", "x.pptx"), ".docx"),
     (("decide", "Q?", "--interactive"), "terminal"),
     (("decide", "Q?", "--web"), "SearXNG"),
@@ -168,3 +171,43 @@ def test_a_rerun_of_a_batch_skips_what_finished_and_resumes_the_rest(moot, endpo
     second = moot("batch", "jobs/all.jsonl")
     assert (first.code, second.code, [seen.task for seen in endpoint.requests]) == (3, 0, ["record"])
     assert lines_of(second)[1]["run_id"] == lines_of(first)[2]["run_id"]
+
+
+def test_odd_lines_stay_with_their_line_and_the_file_s_spelling_does_not_matter(moot, endpoint):
+    sound = {"id": 7, "kind": "Decision", "question": "Move?", "must": None, "sources": "notes.md"}
+    write_jobs({"question": "Q?", "cls": 1}, {"question": "Q?", "sources": ["a\0b"]}, [1], sound)
+    first = lines_of(moot("batch", "jobs/all.jsonl"))
+    assert [number for number, line in first.items() if line["status"] == "complete"] == [4]
+    assert lines_of(moot("batch", Path("jobs/all.jsonl").resolve()))[4]["run_id"] == first[4]["run_id"]
+
+
+def test_a_comparison_that_stopped_goes_on_without_paying_again(moot, endpoint):
+    endpoint.on("arbiter", "summary", http_error(401), times=1)
+    stopped = moot("compare", "Book tools", "--json")
+    assert (stopped.code, stopped.json["status"]) == (3, "incomplete")
+    endpoint.reset()
+    assert moot("compare", "Book tools").code == 0
+    assert [seen.task for seen in endpoint.requests] == ["summary", "review"]
+
+
+def start(*arguments):
+    command = [sys.executable, REPO / "cli.py", *arguments]
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def test_a_reader_that_leaves_changes_neither_the_files_nor_the_exit_code(endpoint):
+    with start(*SCOPE, "--out", "adr.md") as process:
+        process.stdout.close()
+        process.stderr.close()
+    assert process.returncode == 0 and "Status: Proposed" in Path("adr.md").read_text(encoding="utf-8")
+
+
+def test_sigterm_leaves_the_same_record_as_ctrl_c(endpoint):
+    asked = threading.Event()
+    endpoint.on("writer", reply=lambda _: asked.set() or Wire(travel="hang"))
+    process = start(*SCOPE, "--out", "my adr.md")
+    assert asked.wait(60)
+    process.terminate()
+    printed, said = process.communicate(timeout=60)
+    assert (process.returncode, json.loads(printed)["stop_reason"]) == (130, "interrupted")
+    assert said.endswith("--out 'my adr.md'\n")
