@@ -64,7 +64,7 @@ def test_the_three_shapes_of_statement(moot, statements):
     rows = [
         {"text": "It is fast.", "smells": {"subjective": ["fast"]}},
         {"text": "It is easy.", "smells": {"polysemy": ["it"]}},
-        {"text": "It is near.", "weak_word": "near", "defect": True},
+        {"text": "It is warm.", "weak_word": "warm", "defect": True},
         {"text": "Improve morale.", "check": "unmeasurable-goal", "defect": True},
     ]
     report = moot("checklist", "eval", "core", "--cases", statements(rows), "--rules-only", "--json").json

@@ -9,26 +9,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, get_args
 
-from engine.checks.load import BUILT_IN
 from engine.checks.rules import check_sample
 from engine.checks.terms import HAN, fold, term_pattern
 from engine.evaluation.stances.cases import Case
 from engine.evaluation.stances.scoring import Mark, Score
-from engine.language import detect_language
+from engine.evaluation.stances.vocabulary import Texts
 from engine.records.checklist import TERM_LISTS, Check, Checklist, Examples, Strictness
 
-_WORD = re.compile(r"[a-z][a-z'-]+[a-z]")
-_HAN_RUN = re.compile(f"[{HAN}]+")
-_GRAMMAR = frozenset(
-    re.findall(
-        r"\w+",
-        "the and for with that this from are was were has have had its their them they shall must will "
-        "should can may not when then than which who each all any into also been being there these those",
-    )
-)
-_LEAST_PRECISIONS = (0.5, 0.6, 0.7)
-_LEAST_BLAME = 0.25
-"""A word that is blamed in fewer of its uses than this only happens to stand near defects."""
 _EXAMPLES_ADDED = 2
 """The reviewer's prompt shows the first two of each kind."""
 _LONGEST_EXAMPLE = 240
@@ -65,39 +52,28 @@ class Training:
 
 
 def add_terms(training: Training) -> list[Proposal]:
-    """Terms that would catch misses. One term seldom recurs in a few cases, so they are offered in sets."""
+    """Terms that would catch misses. One term seldom recurs in a few cases, so they are offered in sets.
+
+    The set with the packaged weak words comes first, and the one without is its fallback.
+    """
     rule = training.check.rule
     if rule is None or rule.kind not in ("terms", "placeholder") or not training.of("miss"):
         return []
-    faulty = [fold(item.text) for item in training.marks if item.label]
-    sound = [fold(text) for text in _sound_texts(training)]
+    labelled = [(item.text, item.label.words) for item in training.marks if item.label]
+    texts = Texts(
+        faulty=[(fold(text), frozenset(map(fold, words))) for text, words in labelled],
+        missed=[fold(item.text) for item in training.of("miss")],
+        sound=[fold(text) for text in _sound_texts(training)],
+    )
     passing = fold("\n".join(training.check.examples.passes))
     known = {fold(term) for key in TERM_LISTS for term in getattr(rule, key)}
-
-    def precisions(terms: Iterable[str], blamed: Counter[str]) -> dict[str, float]:
-        """Of the texts that have each term, the share that are faulty. A term in none is not held back."""
-        shares = {}
-        for term in sorted(set(terms) - known):
-            if term.strip("*- ") and not (pattern := term_pattern([term])).search(passing):
-                right, wrong = (
-                    sum(bool(pattern.search(text)) for text in texts) for texts in (faulty, sound)
-                )
-                if not blamed or (right and blamed[term] >= _LEAST_BLAME * (right + wrong)):
-                    shares[term] = right / (right + wrong) if right + wrong else 1.0
-        return shares
-
-    blamed = _blamed_words(training)
-    learnt = precisions(blamed, blamed)
-    weak = precisions(_weak_words("".join(faulty + sound)), Counter()) if rule.kind == "terms" else {}
+    learnt = texts.learnt_terms()
+    weak = texts.weak_terms() if rule.kind == "terms" else []
     sets = dict.fromkeys(
-        tuple(term for term, share in pool.items() if share >= least)
-        for pool in (learnt, learnt | weak)
-        for least in _LEAST_PRECISIONS
+        tuple(t for t in dict.fromkeys(pool) if t not in known and not term_pattern([t]).search(passing))
+        for pool in ([*learnt, *weak], learnt)
     )
-    return [
-        training.propose_rule("add", terms, terms=[*rule.terms, *terms])
-        for terms in sorted(filter(None, sets), key=len)
-    ]
+    return [training.propose_rule("add", terms, terms=[*rule.terms, *terms]) for terms in sets if terms]
 
 
 def remove_terms(training: Training) -> list[Proposal]:
@@ -182,28 +158,6 @@ def _sound_texts(training: Training) -> list[str]:
             faulty = {line for label in labels for line in label.lines}
             texts += [text for line, text in enumerate(case.source.text.split("\n"), 1) if line not in faulty]
     return texts
-
-
-def _blamed_words(training: Training) -> Counter[str]:
-    """How often the labels name each word; where they name none, the words that recur in the misses."""
-    named = Counter(
-        word for item in training.marks if item.label for word in set(map(fold, item.label.words))
-    )
-    recurring = Counter(word for item in training.of("miss") for word in _words(fold(item.text)))
-    return named or Counter({word: count for word, count in recurring.items() if count > 1})
-
-
-def _weak_words(text: str) -> list[str]:
-    """The packaged weak words, in the language of `text`."""
-    lines = (BUILT_IN / "weak-words.txt").read_text(encoding="utf-8").split("\n")
-    words = [word for line in lines if not line.startswith("#") for word in line.split()]
-    language = detect_language(text)
-    return [word for word in words if detect_language(word) == language]
-
-
-def _words(text: str) -> set[str]:
-    pairs = {run[start : start + 2] for run in _HAN_RUN.findall(text) for start in range(len(run) - 1)}
-    return pairs | set(_WORD.findall(text)) - _GRAMMAR
 
 
 def _triggers(marks: Iterable[Mark]) -> Counter[str]:

@@ -126,7 +126,11 @@ class _Search:
     async def _improve(self, check: str) -> None:
         if all(each.id != check for each in self._best.checks):
             return
-        for propose in (proposals.add_terms, proposals.remove_terms, proposals.allow_phrases):
+        # Sets of terms differ by less than a validation split's noise, so the first that wins is kept.
+        for terms in proposals.add_terms(await self._training(check)):
+            if await self._choose([terms]):
+                break
+        for propose in (proposals.remove_terms, proposals.allow_phrases):
             await self._choose(propose(await self._training(check)))
         rule_only = (await self._training(check)).check.rule_only
         if self._model and not rule_only:
@@ -142,11 +146,11 @@ class _Search:
         own = [item for item in self._training_marks if item.check == check]
         return Training(self._best, next(c for c in self._best.checks if c.id == check), self._train, own)
 
-    async def _choose(self, alternatives: list[Proposal]) -> None:
-        """Keep the best of the alternatives, if it beats the stance as it stands."""
+    async def _choose(self, alternatives: list[Proposal]) -> bool:
+        """Keep the best of the alternatives, if it beats the stance as it stands, and say if it did."""
         fresh = [proposal for proposal in alternatives if proposal.checklist not in self._tried]
         if not fresh:
-            return
+            return False
         leading = Score.of(await self.marks(self._best, self._validation))
         winner: tuple[Proposal, Trial] | None = None
         for proposal in fresh:
@@ -160,6 +164,7 @@ class _Search:
         if winner:
             self._best, winner[1].kept = winner[0].checklist, True
             self._training_marks = None
+        return winner is not None
 
 
 def _gain_interval(cases: list[Case], before: list[Mark], after: list[Mark]) -> tuple[float, float]:
