@@ -75,7 +75,10 @@ checks:
               optimi*, streamlin*, simplif*, strengthen*, accelerat*, speed up, delight*, love*, happy, happier,
               satisf*, better, best, great, faster, quicker, easier, easy, easily, simpler, smooth*, seamless*, more, less,
               fewer, feel*, trust*, confiden*, engag*, efficien*, world class, leading, modern, pleasant,
+              foster*, step change, the go to, reputation, awareness,
+              significantly, dramatically, 促进, 协同, 显著, 明显, 大幅, 口碑, 信赖, 一流,
               提升, 提高, 改善, 改进, 优化, 降低, 减少, 增加, 增强, 加强, 加快, 缩短, 更, 满意, 体验, 打造, 领先, 高效]
+      allow: [更新, 更换, 更改, 更正, 变更]
       yields_to: [placeholder]
     examples:
       fires:
@@ -123,9 +126,9 @@ checks:
                      near real time, low latency, regularly, periodically, frequently, from time to time,
                      a while, a long time, a short time, too long, too late, too early, well before,
                      well in advance, well ahead, briefly, prolonged, extended period, lengthy, recent, recently,
-                     often, slow, slowly,
+                     often, slow, slowly, rarely, seldom, occasionally, about to expire, nearing, for long,
                      快速, 迅速, 尽快, 很快, 较快, 要快, 够快, 及时, 定期, 频繁, 一段时间, 长时间, 短时间,
-                     尽早, 不久, 过久, 太久, 近期, 长期, 临近, 一定时间]
+                     尽早, 不久, 过久, 太久, 近期, 长期, 临近, 一定时间, 经常, 偶尔, 很久, 较久, 即将到期, 即将过期, 快到期]
       unless_measured: [user friendly, easy, easily, easy to use, intuitive, intuitively, seamless, seamlessly,
                         smooth, smoothly, effortless*, convenient*, robust, reliable, reliably, scalable,
                         scale well, flexible, efficient, efficiently, performant, high performance,
@@ -138,16 +141,24 @@ checks:
                         noticeabl*, moderate, modest, relatively, unusual, abnormally, unreasonabl*,
                         suspicious, nearby, repeatedly, high value, low value, big, small, too much,
                         too high, too low, too far, too close, too old, serious,
+                        too few, too large, too small, too short, poor, poorly, heavily, slightly,
+                        is low, are low, is high, are high, runs low, running low, gets low, with low, with high,
+                        with a low, with a high, very low, very high, low stock, high risk, low risk, high demand,
+                        is near, are near, near the, near their, close to, far from, nearly full, almost full,
                         友好, 易用, 易于, 简单, 简洁, 直观, 美观, 流畅, 顺畅, 便捷, 方便, 高效, 稳定, 可靠, 灵活, 高性能,
                         高并发, 高可用, 良好, 较好, 较高, 较低, 较大, 适当, 合适, 合理, 足够, 大量, 海量, 少量, 若干,
                         大部分, 过多, 过大, 显著, 大幅, 较长, 较短, 较多, 较少, 较小, 较远, 较近, 过长, 过高, 过低,
-                        大额, 小额, 附近, 多次, 一定数量, 一定金额, 明显, 严重, 适量, 恰当, 妥善, 充足]
+                        大额, 小额, 附近, 多次, 一定数量, 一定金额, 明显, 严重, 适量, 恰当, 妥善, 充足,
+                        偏高, 偏低, 偏大, 偏小, 偏多, 偏少, 过少, 过小, 过短, 过远, 过慢, 较慢, 较差, 太多, 太少, 太大,
+                        太高, 太低, 太长, 太远, 很多, 很大, 很高, 很低, 高额, 高价值, 高风险, 接近]
       allow: [as soon as, fast path*, slow path*, frequently requested, as required by,
               how quickly, how fast, how large, frequently asked, acceptable use, least significant,
               most significant, significant digit*, significant figure*, large language, large text, large print,
               good standing, sufficient funds, sufficient balance, quick start, most recent, most recently,
               least recently, recently used, how often, small business*,
-              余额足够, 稳定版, 超过高, 超过长, 超过多, 超过大, 通过多, 严重程度, 最大额, 最小额, 长期有效]
+              余额足够, 稳定版, 超过高, 超过长, 超过多, 超过大, 通过多, 严重程度, 最大额, 最小额, 长期有效,
+              比较多个, 比较大小, 比较高低, 不能多次, 不可多次, 不得多次, 可多次, 可以多次, 通过短, 通过小, 通过远, 通过大,
+              通过高, 连接近, 长期合同, 定期存款]
       yields_to: [unmeasurable-goal, untestable-acceptance]
       # Whether a word is vague depends on its reader, so a rule alone never makes it more than minor.
       severity: minor

@@ -4,7 +4,7 @@ import re
 
 _SPELT = (
     "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|forty|fifty"
-    "|sixty|ninety|hundred|thousand|million"
+    "|sixty|seventy|eighty|ninety|(?:thir|four|six|seven|eigh|nine)teen|dozen|hundred|thousand|million"
 )
 _TIME_UNIT = (
     r"(?:[mµun]?s|msecs?|(?:milli|micro)?seconds?|secs?|min(?:ute)?s?|h|hrs?|hours?|days?|weeks?|months?"
@@ -41,11 +41,17 @@ _DEADLINE = re.compile(
     rf"|\b(?:by|before|end of) (?:\d\d? )?(?:{_MONTH}|q[1-4])(?: \d+,?){{0,2}}"
     rf"|(?:\d+\s*|{_ZH_NUMBER})个?(?:周|月|季度|年)[内后底前]"
 )
+# "Across our three offices" says whom a goal is for.
+_AUDIENCE = re.compile(
+    rf"\b(?:across|among|between|all|our)(?: (?:the|our))? (?:\d+|{_SPELT}) (?:[a-z]+ )?[a-z]+s\b"
+    rf"|(?:全部|所有)\s*(?:\d+|{_ZH_NUMBER})\s*[个家名位]|(?:\d+|{_ZH_NUMBER})\s*[个家名位]\w{{1,4}}之间"
+)
 _QUANTITY = re.compile(
     rf"\d|\b(?:{_SPELT.replace('|one|', '|')}|half|halve[sd]?|doubl(?:e|es|ed|ing)|triple[sd]?|twice)\b(?!-)"
-    r"|\b(?:most|least|than|within|under|in|to) one\b|\ba (?:third|quarter|fifth)\b"
-    rf"|百分之|[一二两三四五六七八九]成(?![不功本员])|一半|减半|翻[倍番]|[为到至]零|零(?![售件食钱散])"
-    rf"|(?:[二两三四五六七八九十百千万]|(?<=[过于多少])一)(?:{_ZH_NUMBER})?[个次条人倍步元单笔项位]"
+    r"|\b(?:most|least|than|within|under|in|to|by) one\b|\ba (?:third|quarter|fifth|tenth)\b"
+    r"|\bto (?:none|a single)\b"
+    rf"|[三四五十百千万]分之|[一二两三四五六七八九]成(?![不功本员])|一半|减半|翻[倍番]|[为到至]零|零(?![售件食钱散])"
+    rf"|(?:[二两三四五六七八九十百千万]|(?<=[过于多少到至])一)(?:{_ZH_NUMBER})?[个次条人倍步元单笔项位]"
 )
 
 
@@ -61,5 +67,5 @@ def has_quantity(text: str) -> bool:
 
 
 def has_target(text: str) -> bool:
-    """Whether `text` gives an amount other than its deadline."""
-    return has_quantity(_DEADLINE.sub(" ", text))
+    """Whether `text` gives an amount other than its deadline and the size of its audience."""
+    return has_quantity(_AUDIENCE.sub(" ", _DEADLINE.sub(" ", text)))

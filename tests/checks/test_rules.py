@@ -43,6 +43,8 @@ def where(text, check, **options):
         "审批人：待确认",
         "上限为TBD，由财务给出。",
         "失败提示文案（待补充）",
+        "日志保留＿＿天。",
+        "有效期：【此处填写天数】。",
     ],
 )
 def test_a_placeholder_is_major(line):
@@ -70,6 +72,12 @@ def test_a_placeholder_is_major(line):
         "时间尚未确定的比赛排在最后。",
         "订单进入待确认状态。",
         "系统等待定时任务完成。",
+        "The file is report-<date>.csv, where <date> is the day.",
+        "Chart the last N days.",
+        "Press [Change date].",
+        "点击[修改日期]按钮。",
+        "Signature: ______",
+        "Pick a shop to follow.",
     ],
 )
 def test_innocent_lookalikes_are_not_placeholders(line):
@@ -77,9 +85,23 @@ def test_innocent_lookalikes_are_not_placeholders(line):
 
 
 @pytest.mark.parametrize(
-    "line", ["Show the card ending XXXX.", "Offers end on [date].", "Keep it for X days."]
+    "line",
+    [
+        "Show the card ending XXXX.",
+        "Offers end on [date].",
+        "Keep it for X days.",
+        "Points expire after N months.",
+        "Retry <number of retries> times.",
+        "The approver is ______.",
+        "The email says hello (copy to come from Marketing).",
+        "Refund window: pending legal review.",
+        "短信模板待运营确认。",
+        "A match with no date is shown as TBD.",
+        "结果分为通过、不通过、待定三种。",
+        "资料不全的申请放入待补充列表。",
+    ],
 )
-def test_what_may_be_a_mask_or_a_variable_is_minor(line):
+def test_what_may_be_a_mask_a_variable_or_a_state_is_minor(line):
     assert where(line, "placeholder") == [(1, "minor")]
 
 
@@ -104,6 +126,9 @@ def test_code_and_front_matter_are_not_prose():
         ("Refund as soon as possible.", ["as soon as possible"]),
         ("Retry 3 times, where possible.", ["where possible"]),
         ("In 2027 version 2.1 handles large files.", ["large"]),
+        ("Hosts who cancel often lose their badge for 30 days.", ["often"]),
+        ("Warn when the battery is low.", ["is low"]),
+        ("库存偏低时提醒补货。", ["偏低"]),
         ("页面应尽快加载。", ["尽快"]),
         ("R3：界面要简洁、美观。", ["简洁", "美观"]),
     ],
@@ -123,6 +148,10 @@ def test_vague_terms_on_one_line_are_one_minor_finding(line, found):
         "Storage is scalable to 40 TB.",
         "大额订单（超过五千元）需复核。",
         "Tap Quick Pay to settle.",
+        "Tickets with High priority come first.",
+        "The lamp blinks briefly for 2 seconds.",
+        "Warn when the battery is low (below 15%).",
+        "同一张券不能多次使用。",
         "Merges are fast-forward only.",
         'The button reads "Easy returns".',
         "Breakfast is served in the enlarged hall.",
@@ -187,6 +216,16 @@ MEASURED = "- Cut no-shows from 12% to 6% by June.\n"
         ("No booking is ever lost in a failover.", []),
         ("Improve retention.\n  - From 61% to 70% at day 30.", []),
         ("投诉量减少三成。", []),
+        ("Foster sharing across the three offices.", [(3, "minor")]),
+        ("Reduce lost parcels by a tenth.", []),
+        ("Cut sign-up to a single step.", []),
+        ("错误率降低三分之一。", []),
+        ("库存更新。", []),
+        ("Churn does not increase from its March level.", [(3, "minor")]),
+        ("Reduce refunds.\n\n  Target: under 2%.", []),
+        ("缩短等待时间。\n- 衡量方式：中位数低于5分钟。", []),
+        ("Improve morale.\n- Reduce refunds.\n- Target: under 2%.", [(3, "minor")]),
+        ("Reduce waiting.\n\n| Of | Level |\n|-|-|\n| Wait | 5 min |", [(3, "minor")]),
     ],
 )
 def test_goals(goal, expected):
@@ -199,6 +238,11 @@ def test_goals_that_all_lack_a_measure_are_one_finding_unless_metrics_follow():
     (hit,) = hits(text, "unmeasurable-goal")
     assert (hit.line, hit.related_lines) == (4, [5])
     assert hits(text + "\n## Metrics\n- Churn under 2%.\n", "unmeasurable-goal") == []
+
+
+def test_a_target_on_its_own_line_does_not_excuse_the_next_goal():
+    text = "## Goals\n\n- Reduce refunds.\n- Target: under 2%.\n- Improve morale.\n"
+    assert where(text, "unmeasurable-goal") == [(5, "minor")]
 
 
 def test_a_goal_whose_target_is_a_placeholder_is_one_finding():

@@ -4,22 +4,27 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from engine.checks.finders.base import Finding, Search
 from engine.checks.measures import has_quantity, has_target
 from engine.checks.outline import Section, Statement
 from engine.checks.parse import count_words
-from engine.checks.terms import term_pattern
+from engine.checks.terms import listed, term_pattern
 from engine.language import say
 
-_METRIC_TITLES = ("metric*", "measur*", "kpi*", "key result*", "success criteria", "指标", "衡量", "度量")
+_METRIC_TITLES = listed(
+    "metric*|measur*|kpi*|key result*|success criteria|we will know|we'll know|指标|衡量|度量"
+)
+_TARGET_LABELS = (*_METRIC_TITLES, "target*", "baseline", "目标值", "基线")
 # "No order is lost" and "live by 3 March" can be checked without a number.
 _CHECKABLE = re.compile(
     r"\b(?:no|none|never|every|all|eliminate\w*|measured (?:by|as|with|in))\b|所有|全部|不再|杜绝|每[一个笔]"
+    r"|\bnot (?:increase|decrease|grow|rise|fall|drop)\b|不[高低多少]于|不(?:降低|增加|下降)"
     r"|\b(?:by|before) (?:the end of )?(?:q[1-4]|\d|jan|feb|march|apr|may|jun|jul|aug|sep|oct|nov|december)"
 )
 _DOTTED_NAME = re.compile(r"\b[a-z]+(?:\.[a-z]+)+")
-_POINTS_TO_MEASURE = re.compile(r"\b(?:measured|metric|kpi|tracked)\b|指标|衡量")
+_POINTS_TO_MEASURE = re.compile(r"\b(?:measured|metric|kpi|tracked|baseline)\b|指标|衡量|基线|口径")
 
 
 def find_unmeasured(search: Search) -> Iterator[Finding]:
@@ -44,14 +49,24 @@ def find_unmeasured(search: Search) -> Iterator[Finding]:
                 metrics[statement.section] |= has_quantity(statement.folded)
     for section, group in groups.items():
         elsewhere = [has_targets for other, has_targets in metrics.items() if other is not section]
-        yield from _judge(search, _goals_among(group), elsewhere)
+        targets = [statement for statement in group if _states_target(statement)]
+        goals = _goals_among([statement for statement in group if statement not in targets])
+        # A target on a line of its own belongs to the goal above it, and may serve the others too.
+        own = {above.line: [below] for above, below in pairwise(group) if below in targets}
+        if goals := [replace(goal, details=goal.details + own.get(goal.line, [])) for goal in goals]:
+            yield from _judge(search, goals, elsewhere, has_target_lines=bool(targets))
+
+
+def _states_target(statement: Statement) -> bool:
+    is_labelled = statement.shape != "row" and term_pattern(_TARGET_LABELS).match(statement.label)
+    return bool(is_labelled) and has_quantity(statement.folded)
 
 
 def _goals_among(group: list[Statement]) -> list[Statement]:
     """Where there is a list or a table, the prose around it only introduces the goals."""
-    listed = [statement for statement in group if statement.shape != "paragraph" or _is_numbered(statement)]
-    nested = {detail for statement in listed for detail in statement.details}
-    return [goal for statement in listed or group if statement not in nested for goal in _by_line(statement)]
+    items = [statement for statement in group if statement.shape != "paragraph" or _is_numbered(statement)]
+    nested = {detail for statement in items for detail in statement.details}
+    return [goal for statement in items or group if statement not in nested for goal in _by_line(statement)]
 
 
 def _is_numbered(statement: Statement) -> bool:
@@ -66,7 +81,9 @@ def _by_line(statement: Statement) -> list[Statement]:
     return [replace(statement, line=statement.line + index, text=line) for index, line in enumerate(lines)]
 
 
-def _judge(search: Search, goals: list[Statement], metrics_elsewhere: list[bool]) -> Iterator[Finding]:
+def _judge(
+    search: Search, goals: list[Statement], metrics_elsewhere: list[bool], *, has_target_lines: bool
+) -> Iterator[Finding]:
     """`metrics_elsewhere` says of each separate section of metrics whether it has targets."""
     texts = {goal: " ".join(part.folded for part in (goal, *goal.details)) for goal in goals}
     # A date is measure enough for a delivery, but not for an improvement.
@@ -81,7 +98,9 @@ def _judge(search: Search, goals: list[Statement], metrics_elsewhere: list[bool]
         is_prose = goal.shape == "paragraph" and not goal.label and not _is_numbered(goal)
         excused = _POINTS_TO_MEASURE.search(texts[goal]) or _CHECKABLE.search(texts[goal])
         has_date = has_quantity(texts[goal])
-        return bool(is_prose or excused or has_date or metrics_elsewhere or goal not in wishes)
+        above_table = goal.shape != "row" and any(other.shape == "row" for other in goals)
+        measured_apart = above_table or has_target_lines or metrics_elsewhere
+        return bool(is_prose or excused or has_date or measured_apart or goal not in wishes)
 
     if len(bare) < len(goals):
         for goal in bare:
@@ -96,7 +115,8 @@ def _judge(search: Search, goals: list[Statement], metrics_elsewhere: list[bool]
 
 
 def _aspires(search: Search, text: str) -> bool:
-    return bool(term_pattern(search.rule.terms).search(_DOTTED_NAME.sub(" ", text)))
+    plain = term_pattern(search.rule.allow).sub(" ", _DOTTED_NAME.sub(" ", text))
+    return bool(term_pattern(search.rule.terms).search(plain))
 
 
 def _finding(search: Search, goals: list[Statement], *, probable: bool) -> Finding:

@@ -5,19 +5,41 @@ from collections.abc import Iterator
 
 from engine.checks.finders.base import Finding, Search, as_written, nearest_title, quoted
 from engine.checks.outline import Statement
-from engine.checks.terms import listed, term_pattern
+from engine.checks.terms import HAN, listed, term_pattern
 from engine.language import say
 
 _UNIT = (
-    r"(?:ms|seconds?|minutes?|hours?|days?|weeks?|months?|users?|times|[kmg]b)\b"
-    "|[%％个天秒分次元条人]|小时"
+    r"(?:ms|[kmg]b|(?:business |working )?(?:second|minute|hour|day|week|month|year|user|time)s?)\b"
+    "|[%％个天秒分次元条人年周]|小时"
 )
 _UNDECIDED = r"(?:determined|decided|defined|confirmed|agreed|specified|added|written|filled in|finali[sz]ed)"
+_VALUE = (
+    r"(?:(?:date|number|amount|value|limit|owner|link|threshold|duration|period|percentage|price|fee|rate)\b"
+    "|金额|日期|数量|负责人|天数|次数|时长|比例|阈值|上限|期限)"
+)
+_NOTE_OPENS = r"(?:(?<=[(\[（【:：])|(?<=[:|] )|(?<=[—–-] ))"
+_NOTE_CLOSES = r"(?=\s*(?:[.。;；)）\]】|]|$))"
+# A promise to supply the text later. A flow can be worded alike ("status: awaiting review").
+_PUT_OFF = "|".join(
+    [
+        rf"{_NOTE_OPENS}(?:[a-z]+ ){{0,2}}to (?:come|follow)"
+        rf"(?: (?:from|once|after) [a-z ]+| later)?{_NOTE_CLOSES}",
+        rf"\b(?:details|copy|wording|figures?|numbers?) to (?:come|follow){_NOTE_CLOSES}",
+        rf"{_NOTE_OPENS}(?:fill (?:this )?in|add|confirm|decide) (?:later|once|here)\b",
+        rf"{_NOTE_OPENS}(?:pending|awaiting|waiting (?:on|for)) (?:[a-z]+ ){{1,2}}"
+        rf"(?:review|decision|confirmation|input|sign-off){_NOTE_CLOSES}",
+        rf"(?:{_NOTE_OPENS}|(?<=\bis ))(?:still )?(?:undecided|under discussion){_NOTE_CLOSES}",
+        rf"\b(?:has|have) not (?:yet )?been (?:decided|finali[sz]ed)(?: yet)?{_NOTE_CLOSES}",
+        rf"\bwill be (?:decided|defined|determined|specified) later{_NOTE_CLOSES}",
+        rf"(?<![等对期招接])待[与和]?(?:产品|运营|法务|财务|业务方?|设计|研发|技术)(?:确认|确定|提供|给出){_NOTE_CLOSES}",
+        rf"(?:稍后|后续|后面|之后|回头)再?(?:补上?|确定|定){_NOTE_CLOSES}|(?:还没有?|还未|尚未|暂未)确?定{_NOTE_CLOSES}",
+    ]
+)
 # These words and letters have innocent uses too, so each needs its setting.
 _SHAPES = re.compile(
     "|".join(
         [
-            rf"(?<![a-z0-9_-])(?:xx+|\[[xn]\]|_{{3,}})\s?(?={_UNIT})|[$€£¥]x+\b",
+            rf"(?<![a-z0-9_-])(?:xx+|\[[xn]\]|[_＿]{{2,}})\s?(?={_UNIT})|[$€£¥]x+\b",
             r"(?<![a-z0-9])(?:(?P<capitals>todo|tk)|(?P<mask>xxx+))"
             r"(?![a-z0-9]|-[x\d]|[.@/_]\w| (?:list|item|app|column)s?\b)",
             rf"(?:(?<=\bis )|(?<=\bare )|(?<=still )|(?<=yet )|(?<=remains )|(?<=[:|,] )|(?<=[(\[])|^\s*)"
@@ -30,13 +52,29 @@ _SHAPES = re.compile(
             r"(?<![等对期招接])待定(?![时位价单金期向制])",
             r"(?:(?<=[(（\[【])|(?<=[:：]))待(?:确认|确定|讨论)(?=\s*(?:[)）\]】。]|$))",
             r"\b(?:is|are) not (?:yet (?:decided|determined)|decided yet)(?=\s*(?:[.;)|]|$))",
-            r"(?P<slot>[\[<](?:date|number|amount|value|limit|owner|link|金额|日期|数量|负责人)[\]>])",
-            rf"(?<![a-z0-9_-])(?P<variable>x)\s?(?={_UNIT})",
+            r"[\[【（(<](?:此处|这里|在此)(?:填|插入|补)[^\]】）)>\n]{0,20}[\]】）)>]",
+            rf"(?P<slot>[\[<](?:(?:[a-z]+ ){{0,2}}|[{HAN}]{{0,4}}(?=[{HAN}]))"
+            rf"{_VALUE}(?: of [a-z ]{{1,30}})?[\]>])",
+            r"(?P<blank>(?<![a-z0-9_])[_＿]{3,}(?![a-z0-9_]))",
+            rf"(?<![a-z0-9_-])(?P<variable>[xn])\s?(?={_UNIT})",
+            f"(?P<promise>{_PUT_OFF})",
         ]
     )
 )
-_CANDIDATE = re.compile(r"todo|tk|xx|to be |decided|determined|[\[<?？待]|___|(?<![a-z])x(?![a-z])")
-_NAMES_A_STATE = re.compile(r"状态|\bstatus(?:es)?\b(?!\s*[:|])|\bcolumns?\b")
+_CANDIDATE = re.compile(
+    r"todo|tk|xx|to (?:be|come|follow)|decided|determined|finali|later|pending|waiting|discussion"
+    r"|[(\[<?？（【待定补＿]|__|(?:fill|add|confirm|decide) |(?<![a-z])[xn](?![a-z])"
+)
+_DOUBTFUL = ("variable", "mask", "slot", "blank", "promise")
+_DEFINES = re.compile(r"\b(?:where|configur\w+|stands for|replaced)\b|其中|配置|表示")
+_SIGNATURE = re.compile(r"\bsign(?:ature|ed)\b|\bapproved by\b|签[名字]")
+_NAMES_A_STATE = re.compile(r"状态|\bstatus(?:es)?\b(?!\s*[:|])|\bcolumns?\b|\bstate\s*\|")
+# After these, or before the next, the mark is something that the product shows.
+_SHOWN = re.compile(
+    r"(?:\b(?:(?:shown|displayed|marked|labell?ed|listed|appears?) as|displays|shows|reads"
+    r"|moves? (?:from|to)|no)|标记?为|变为|置为|转为|显示为?|进入|、|文案为[:：].{0,12})\s*$"
+)
+_NAMED = re.compile(r"、|列表|页签|标签| (?:label|badge|state|status|tab)\b")
 _OPEN_TITLES = listed("question*|open issue*|unresolved|future|todo*|待决|待确认|待定|开放问题|遗留")
 
 
@@ -67,10 +105,17 @@ def find_placeholders(search: Search) -> Iterator[Finding]:
             statement,
             matches[0].end() - len(matches[0][0].lstrip()),
             found,
-            probable=all(match.lastgroup in ("variable", "mask", "slot") for match in matches)
+            probable=all(_is_doubtful(statement, match) for match in matches)
             or bool(_NAMES_A_STATE.search(f"{statement.folded} {statement.columns}"))
             or bool(nearest_title(statement, _OPEN_TITLES, ()) and not statement.label.startswith("todo")),
         )
+
+
+def _is_doubtful(statement: Statement, match: re.Match[str]) -> bool:
+    return match.lastgroup in _DOUBTFUL or bool(
+        _SHOWN.search(statement.folded, max(0, match.start() - 20), match.start())
+        or _NAMED.match(statement.folded, match.end())
+    )
 
 
 def _is_blank(statement: Statement, match: re.Match[str]) -> bool:
@@ -83,8 +128,18 @@ def _is_blank(statement: Statement, match: re.Match[str]) -> bool:
         return (as_written(statement, match).isupper() or is_note) and not re.search(
             r"[\w]-$|[/.@_]$", before
         )
+    if match.lastgroup in ("variable", "slot") and _DEFINES.search(statement.folded):
+        return False
     if match.lastgroup == "variable":
-        return as_written(statement, match).isupper() and not re.search(r"\d\s$", before)
+        # "The last N days" describes a parameter.
+        is_parameter = re.search(r"\d\s$|(?:last|top|first|every|近|前|第|每)\s?$", before)
+        return as_written(statement, match).isupper() and not is_parameter
+    if match.lastgroup == "slot":
+        # "[Change date]" is a button.
+        is_button = re.search(r"(?:点击|单击|按下)$", before)
+        return not (is_button or re.match(r".[A-Z][a-z]+ (?!of)", as_written(statement, match)))
+    if match.lastgroup == "blank":
+        return not _SIGNATURE.search(statement.folded)
     return not re.search(r"(?:needs?|has|have) $", before)
 
 

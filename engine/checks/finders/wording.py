@@ -40,6 +40,8 @@ _EXPLANATION = re.compile(
     r"[:：(（—–|]|^(?:\s*[a-z-]+){0,2},|^.{0,4}，|\b(?:meaning|that is|defined as|i\.e|such that)\b|即"
 )
 _CLAUSE_BREAK = re.compile(r"[,;，；](?!\d)|\b(?:and|but|then)\b|并且?|而且")
+_LENGTH_OF_OUTCOME = re.compile(r"^((?:\s+[a-z]+){3,})\s+for \w+ \w+")
+"""In "who cancel often lose the badge for 30 days", the days do not say how often."""
 _GLOSS = re.compile(r"\s*(?:[(（]|that is|i\.e|this means|that means|meaning|specifically|target|即|也就是)")
 
 
@@ -130,10 +132,12 @@ def _counts(search: Search, statement: Statement, match: re.Match[str]) -> bool:
 
 
 def _is_part_of_name(statement: Statement, match: re.Match[str]) -> bool:
-    """`Quick Pay` and `fast-forward` name things; they promise nothing."""
+    """`Quick Pay`, `with High priority` and `fast-forward` name things; they promise nothing."""
     text, word = statement.text, statement.text[match.start() : match.end()]
     before, after = text[max(0, match.start() - 6) : match.start()], text[match.end() : match.end() + 3]
     if re.match(r"[-_.][a-z]", after):
+        return True
+    if re.match(r"[a-z]+ +[A-Z][a-z]", word):
         return True
     label = statement.label
     if label and count_words(label) <= 2 and match.end() <= statement.folded.index(label) + len(label):
@@ -146,8 +150,11 @@ def _is_part_of_name(statement: Statement, match: re.Match[str]) -> bool:
 def _timing_context(statement: Statement, match: re.Match[str]) -> str:
     """The term's sentence and the next, or its row."""
     start, end = statement.sentence_at(match.start())
-    span = slice(None) if statement.shape == "row" else slice(start, statement.sentence_at(end)[1])
-    return _with_details(statement, statement.folded[span])
+    start, end = (
+        (0, len(statement.text)) if statement.shape == "row" else (start, statement.sentence_at(end)[1])
+    )
+    after = _LENGTH_OF_OUTCOME.sub(r"\1", statement.folded[match.end() : end])
+    return _with_details(statement, statement.folded[start : match.end()] + after)
 
 
 def _measure_context(statement: Statement, match: re.Match[str]) -> str:
