@@ -108,12 +108,12 @@ refusal_test:
     - given: {statement: A bed gets at most 4 waterings a day.}
       reply:
         when: a user tries to water a bed.
-        given: that bed already has 4 waterings today.
+        given: the bed already has 4 waterings today.
         then: the system refuses the watering.
     - given: {statement: Only owners may open a valve.}
       reply:
         when: a user tries to open a valve.
-        given: that user is not an owner.
+        given: the user is not an owner.
         then: the system refuses to open the valve.
     - given: {statement: A pump is never used by two beds at once.}
       reply:
@@ -132,10 +132,10 @@ behaviour_test:
         when: a valve jams.
         given: the valve has an owner.
         then: the system tells the owner that the valve has jammed.
-    - given: {statement: Users can water a bed remotely.}
+    - given: {statement: Owners can water a bed remotely.}
       reply:
         when: they try to water a bed remotely.
-        given: a user is away from home.
+        given: an owner is away from home.
         then: the system waters the bed and confirms it.
 
 product_risk:
@@ -193,12 +193,10 @@ handle:
     Problem: {{ problem }}
   max_tokens: 70
   examples:
-    - given:
-        step: The system must text the owner when a valve jams.
-        problem: What if the text message cannot be delivered?
-      reply: {answer: "If the text message cannot be delivered, the system tries again and then sends an email."}
-    - given: {step: The system must log each watering., problem: "What if the power is cut?"}
-      reply: {answer: "If the power is cut, the system keeps the log and resumes when power returns."}
+    - given: {step: Valves close after a watering., problem: "What if a valve jams?"}
+      reply: {answer: "If a valve jams, the system stops the pump and alerts the owner."}
+    - given: {step: Rainfall is fetched daily., problem: "What if the rainfall is missing?"}
+      reply: {answer: "If the rainfall is missing, the system keeps the last value and tries again later."}
 
 covered:
   system: You check whether a text answers a question. Reply in JSON.

@@ -50,8 +50,8 @@ def reworded(seen):
 
 def paragraph(seen):
     heading = re.search(r"Section: (.*)", seen.prompt)[1]
-    notes = [note for note in re.findall(r"Note: (.*)", seen.prompt) if "Dr." not in note]
-    own = f"{heading} matters to {heading[::-1]} and {heading[1:].upper()}."
+    notes = [note for note in re.findall(r"Note: (.*)", seen.prompt) if ". " not in note]
+    own = f"{heading} matters to {heading[::-1].lower()} and {heading[1:].upper()}."
     sentences = [own, *notes, own, *["It saves 87% of all calls."] * 3]
     return {"sentences": sentences[: seen.schema["properties"]["sentences"]["maxItems"]]}
 
@@ -93,8 +93,8 @@ REPLIES = {
     "reword": reworded,
     "headings": {"headings": ["Timing", "Wording", "Consent"]},
     "section": paragraph,
-    "reader_question": lambda seen: {"answer": f"Who sees to {seen.prompt.split()[0]}?"},
-    "clarify": lambda seen: {"answer": f"Reception is paged and {last_line(seen).removeprefix('Who ')}."},
+    "reader_question": lambda seen: {"answer": f"How is it with {seen.prompt.split()[0]}?"},
+    "clarify": lambda seen: {"answer": f"Reception is paged and {last_line(seen).removeprefix('How ')}."},
 }
 
 

@@ -103,3 +103,25 @@ def test_a_chinese_brief_is_quoted_and_the_result_says_why(moot, endpoint):
     result = moot("prd", "给患者发送预约提醒短信。", "--must", "患者可以随时退订", "--json").json
     assert statements(result["prd"]["requirements"]) == ["给患者发送预约提醒短信。", "患者可以随时退订。"]
     assert any("只能用英文" in warning for warning in result["warnings"])
+
+
+def test_a_goal_leaves_its_figures_to_the_quoted_measure(prd, endpoint):
+    endpoint.on(None, "goal", {"goal": "Reduce no-shows by 6% by December.", "measure": "The no-shows."})
+    assert statements(prd()["prd"]["goals"]) == ["Reduce no-shows."]
+
+
+def test_a_negative_sentence_is_no_open_question_unless_it_admits_a_gap(prd):
+    Path("notes.md").write_text(
+        "Staff need a list of who has not confirmed.\n\nOne slot in five is never confirmed.\n\n"
+        "We have not measured the no-shows."
+    )
+    draft = prd()["prd"]
+    quoted = [q["question"] for q in draft["open_questions"] if not q["question"].endswith("?")]
+    assert quoted == ["We have not measured the no-shows."]
+    assert any("who has not confirmed" in statement for statement in statements(draft["requirements"]))
+
+
+def test_an_arbiter_that_says_yes_to_everything_cannot_dismiss_what_the_draft_ignores(prd, endpoint):
+    endpoint.on(None, "handle", "no")
+    endpoint.on(None, "covered", {"answer": "It is all there, so yes."})
+    assert [objection["outcome"] for objection in prd()["objections"]] == ["upheld", "upheld"]

@@ -14,9 +14,10 @@ def revise(moot, prd):
 
 
 def test_a_new_figure_replaces_the_old_one_wherever_the_rule_stands(revise):
-    _, changes, outcomes = revise("Raise the limit to 3 reminders")
+    # The rule cites F5, whose 5 is no figure.
+    _, changes, outcomes = revise("Raise the limit to 5 reminders")
     reworded = {key[0]: change["after"].get("statement") for key, change in changes.items() if key[0] in "CR"}
-    assert reworded == dict.fromkeys("CR", "A patient gets at most 3 reminders for one appointment.")
+    assert reworded == dict.fromkeys("CR", "A patient gets at most 5 reminders for one appointment.")
     assert outcomes == {"fixed"}
 
 
@@ -33,8 +34,9 @@ def test_dropping_a_modules_only_requirement_drops_the_module(revise):
     assert outcomes == {"fixed"}
 
 
-def test_dropping_a_requirement_drops_its_feature_and_constraint(revise):
-    result, _, outcomes = revise("Remove the 2 reminders for one appointment")
+@pytest.mark.parametrize("change", ["Remove the 2 reminders for one appointment", "Drop R2"])
+def test_dropping_a_requirement_drops_its_feature_and_constraint(revise, change):
+    result, _, outcomes = revise(change)
     draft = result["prd"]
     assert not draft["constraints"] and not any("at most" in r["statement"] for r in draft["requirements"])
     assert sum(len(module["features"]) for module in draft["modules"]) == len(draft["requirements"])
@@ -42,7 +44,8 @@ def test_dropping_a_requirement_drops_its_feature_and_constraint(revise):
 
 
 @pytest.mark.parametrize(
-    "change", ["Change the tone to formal", "Drop the loyalty scheme", "Make it shorter"]
+    "change",
+    ["Change the tone to formal", "Drop the loyalty scheme", "Drop the reminders", "Make it shorter"],
 )
 def test_a_change_that_was_not_made_stands_and_harms_nothing(revise, change):
     _, changes, outcomes = revise(change)

@@ -43,7 +43,14 @@ def test_a_review_lists_only_the_checks_that_were_made(moot):
 @pytest.mark.parametrize("mode", ["debate", "single"])
 def test_a_document_repeats_no_sentence_invents_no_figure_and_cites_what_it_uses(moot, mode):
     sections = moot(*ARTICLE, "--mode", mode).json["document"]["sections"]
-    assert [s["heading"] for s in sections] == ["Hook", "Timing", "Wording", "Consent", "Mistakes", "Summary"]
+    assert [s["heading"] for s in sections] == [
+        "Introduction",
+        "Timing",
+        "Wording",
+        "Consent",
+        "Mistakes",
+        "Summary",
+    ]
     assert not any(section["flagged"] for section in sections)
     text = " ".join(section["body"] for section in sections)
     assert (text.count("Timing matters"), text.count("14%"), text.count("87%")) == (1, 1, 0)
@@ -70,3 +77,12 @@ def test_a_section_can_be_added_and_dropped(moot):
 def test_a_document_in_another_language_is_refused_before_any_call(moot, endpoint):
     outcome = moot("write", "article", "预约提醒短信怎么写")
     assert outcome.code and "only English" in outcome.stderr and not endpoint.requests
+
+
+def test_a_sentence_that_names_an_unknown_product_or_echoes_its_guidance_is_left_out(moot, endpoint):
+    sentences = ["Buy a tool such as CodeWizard.", "Here is one, with a worked example.", "Keep texts brief."]
+    endpoint.on(
+        None, "section", lambda seen: {"sentences": sentences} if "Section: Timing" in seen.prompt else None
+    )
+    sections = moot(*ARTICLE, "--mode", "single", "--words", "300").json["document"]["sections"]
+    assert sections[1]["body"] == "Keep texts brief."

@@ -15,7 +15,7 @@ from engine.kinds.small.drafts.body import requirement_for, tests_for
 from engine.kinds.small.drafts.changes import (
     SAME_SUBJECT,
     carries,
-    is_about,
+    named_in,
     read_change,
     sentence_to_change,
     sentences_in,
@@ -168,19 +168,20 @@ class _Author:
         return self._extended([s for s in sentences if share(subject, s) >= 0.5][:1], facts)
 
     def _remove(self, subject: str) -> Edits:
-        target = self.target
-        named = (
-            target.id in subject.split() or share(subject, target.content.get("heading", "")) >= SAME_SUBJECT
-        )
-        if target.type == "module" and not named and len(features := target.content["features"]) > 1:
-            gone = closest(subject, features, lambda feature: feature["name"])
+        target, named = self.target, named_in(subject, self.state)
+        if not self.objection.allows_cut:
+            return []
+        siblings = [other for other in self.state.of_type("requirement") if other.parent == target.id]
+        if target not in named and len(siblings) > 1:
+            features = target.content["features"]
+            about = " ".join([subject, *(element.text() for element in named)])
+            gone = closest(about, features, lambda feature: feature["name"])[:1]
             return (
-                self._change(features=[feature for feature in features if feature not in gone[:1]])
+                self._change(features=[feature for feature in features if feature not in gone])
                 if gone
                 else []
             )
-        own = [target, *(element for element in self.state.elements.values() if element.parent == target.id)]
-        if named or (target.type != "section" and any(is_about(subject, element) for element in own)):
+        if target.type != "section" or named or share(subject, target.content["heading"]) >= SAME_SUBJECT:
             return [("drop", {"id": target.id})]
         body = target.content.get("body", "")
         matching = [sentence for sentence in sentences_in(target) if share(subject, sentence) >= SAME_SUBJECT]
@@ -193,7 +194,7 @@ class _Author:
         old = sentence_to_change(change, sentences) or (sentences[0] if len(sentences) == 1 else None)
         if old is None or not (new := await self._reworded(old, change)) or not carries(change, old, new):
             return []
-        facts = [fact.id for fact in self.state.facts.values() if change in fact.quote][-1:]
+        facts = [*self.target.facts, *[f.id for f in self.state.facts.values() if change in f.quote][-1:]]
         if self.target.type == "requirement":
             return self._change(
                 statement=new, acceptance=await tests_for(self.desk, self.role, new), facts=facts

@@ -19,6 +19,7 @@ from engine.kinds.small.drafts.prose import (
     invents_figures,
     is_name,
     opening,
+    query,
     repeats,
     share,
     written,
@@ -75,8 +76,9 @@ async def tests_for(desk: Desk, role: str, statement: str) -> list[Reply]:
         return on_topic and len(set(test)) == len(test) and not breaks_rules(desk, reply["then"])
 
     def good(reply: Reply) -> bool:
-        """The action is neither the state over again nor the outcome."""
-        return not repeats(reply["when"], [reply["given"]]) and not cues.OUTCOME.search(reply["when"])
+        """State, action and outcome each stand in their own place."""
+        premature = any(cues.OUTCOME.search(reply[step]) for step in ("given", "when"))
+        return not premature and not repeats(reply["when"], [reply["given"]])
 
     task = "refusal_test" if forbids else "behaviour_test"
     reply = await written(desk, role, task, schema, fit, good, statement=statement)
@@ -179,7 +181,7 @@ async def _risk(desk: Desk, role: str, note: Note) -> Reply | None:
         )
         return (
             is_new
-            and share(reply["risk"], note.text) > 0
+            and share(reply["risk"], f"{idea.text} {note.text}") > 0
             and not invents_figures(reply, [idea.text, note.text])
         )
 
@@ -196,7 +198,7 @@ async def _question(desk: Desk, role: str, requirement: Element) -> list[Reply]:
         first_choice = reply["answer"].partition(" or ")[0]
         return 0 < share(first_choice, statement) < 1 and not invents_figures(reply, statement)
 
-    schema = record(answer=opening("Should ", r"\?"))
+    schema = record(answer=query("Should "))
     reply = await written(desk, role, "open_question", schema, fit, note=statement)
     return [{"question": reply["answer"], "facts": requirement.facts, "certainty": "medium"}] if reply else []
 
@@ -224,7 +226,7 @@ async def structure(desk: Desk, state: State, step: Step) -> Turn:
         goal = goals[0].content["statement"] if goals else idea
 
         def fit(reply: Reply) -> bool:
-            return share(idea, reply["what"]) >= 0.6 and not invents_figures(reply, [idea, goal])
+            return share(idea, reply["what"]) >= 0.5 and not invents_figures(reply, [idea, goal])
 
         schema = record(what=opening("This "), why=opening("It aims to "))
         reply = await written(desk, step.speaker, "prd_summary", schema, fit, idea=idea, goal=goal)

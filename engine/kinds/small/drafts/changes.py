@@ -16,7 +16,7 @@ from engine.records.transcript import Element, State, Turn, strings_in
 Intent = Literal["add", "remove", "replace", "restyle"]
 
 _SENTENCE_BREAK = re.compile(r"(?<=[.!?])\s+(?=[A-Z])|\n+")
-_NUMBER = re.compile(r"\d+(?:[.,:]\d+)*")
+_NUMBER = re.compile(r"(?<![A-Z\d])\d+(?:[.,:]\d+)*")
 _REMOVABLE = ("requirement", "constraint", "non_goal", "goal", "persona", "risk", "question", "section")
 SAME_SUBJECT = 0.6
 
@@ -69,8 +69,10 @@ async def route(desk: Desk, state: State, step: Step) -> Turn:
     edits, warnings = [], []
     for change in state.notes["requested"]:
         intent, subject = read_change(change)
-        targets = _targets(state, intent, subject)
-        edits += [(target.id, change, intent in ("remove", "replace")) for target in targets]
+        found = _targets(state, intent, subject)
+        edits += [(target.id, change, intent != "add") for target in found]
+        # A change that cannot be placed has to end as an objection that stands, and may cut nothing.
+        edits += [] if found else [(_nearest(state, subject).id, change, False)]
         warnings += [
             desk.say(
                 f"{excluded.id} may rule out what was added. Check it.",
@@ -83,47 +85,59 @@ async def route(desk: Desk, state: State, step: Step) -> Turn:
     return routed(desk, state, edits).model_copy(update={"warnings": warnings})
 
 
-def _targets(state: State, intent: Intent, subject: str) -> list[Element]:
-    """Never none: a change that cannot be placed has to end as an objection that stands."""
-    if named := [
-        state.elements[word] for word in re.findall(r"\b[A-Z]+\d+\b", subject) if word in state.elements
-    ]:
-        return named
+def named_in(subject: str, state: State) -> list[Element]:
+    return [state.elements[word] for word in re.findall(r"\b[A-Z]+\d+\b", subject) if word in state.elements]
+
+
+def _nearest(state: State, subject: str) -> Element:
+    """What resembles nothing goes near the end, but before a closing section."""
     bodies = state.of_type("requirement", "section") or list(state.elements.values())
-    # What resembles nothing goes near the end, but before a closing section.
-    nearest = [*closest(subject, bodies, Element.text), *bodies[-2:]][0]
-    module = state.elements.get(nearest.parent or "")
+    return [*closest(subject, bodies, Element.text), *bodies[-2:]][0]
+
+
+def _targets(state: State, intent: Intent, subject: str) -> list[Element]:
     if intent == "add":
-        return [module, nearest] if module else [nearest]
-    if intent == "restyle":
-        return [nearest]
-    elements = state.of_type(*_REMOVABLE)
-    found = _to_remove(state, subject, elements) if intent == "remove" else _to_reword(subject, elements)
-    return found or [nearest]
+        nearest = _nearest(state, subject)
+        return [state.elements[nearest.parent], nearest] if nearest.parent else [nearest]
+    elements, named = state.of_type(*_REMOVABLE), named_in(subject, state)
+    if intent == "remove":
+        doomed = named or _only_match(subject, elements)
+        return [target for element in doomed for target in _with_dependants(state, element)]
+    return (named or _to_reword(subject, elements)) if intent == "replace" else []
 
 
-def _to_remove(state: State, subject: str, elements: list[Element]) -> list[Element]:
-    """The best match, what else was drawn from its note, and the module that lists it as a feature."""
-    matching = [element for element in elements if is_about(subject, element)]
-    bodies = [element for element in matching if element.type in ("requirement", "section")]
-    for best in closest(subject, bodies or matching, Element.text)[:1]:
-        twins = [e for e in matching if e.type != best.type and best.facts and set(e.facts) & set(best.facts)]
-        module = [state.elements[best.parent]] if best.parent and not best.content["covers"] else []
-        only_child = (
-            sum(requirement.parent == best.parent for requirement in state.of_type("requirement")) == 1
-        )
-        return [*([] if module and only_child else [best]), *twins, *module]
-    return []
+def _only_match(subject: str, elements: list[Element]) -> list[Element]:
+    """Nothing is dropped on a guess between two that fit equally well."""
+    matching = [element for element in elements if _is_about(subject, element)]
+    matching = [element for element in matching if element.type in ("requirement", "section")] or matching
+    titled = [e for e in matching if share(subject, e.content.get("heading", "")) >= SAME_SUBJECT]
+    scores = {e.id: max(share(subject, text) for text in _texts(e)) for e in titled or matching}
+    best = [element for element in matching if scores.get(element.id) == max(scores.values())]
+    return best if len(best) == 1 else []
+
+
+def _with_dependants(state: State, element: Element) -> list[Element]:
+    """A requirement goes with the constraint that says the same, and its feature or emptied module."""
+    if element.type != "requirement" or element.content["covers"] or not element.parent:
+        return [element]
+    twins = [c for c in state.of_type("constraint") if c.content["statement"] == element.content["statement"]]
+    has_siblings = sum(other.parent == element.parent for other in state.of_type("requirement")) > 1
+    return [*([element] if has_siblings else []), *twins, state.elements[element.parent]]
 
 
 def _to_reword(change: str, elements: list[Element]) -> list[Element]:
     """Every element that holds the sentence concerned: a rule stands as a constraint and as a requirement."""
-    sentence = sentence_to_change(
-        change, [sentence for element in elements for sentence in sentences_in(element)]
+    sentence = sentence_to_change(change, [s for element in elements for s in sentences_in(element)])
+    return [element for element in elements if sentence in sentences_in(element)]
+
+
+def _texts(element: Element) -> list[str]:
+    return [element.content.get("heading", ""), *sentences_in(element)]
+
+
+def _is_about(subject: str, element: Element) -> bool:
+    figures = set(_NUMBER.findall(subject))
+    return any(
+        share(subject, text) >= SAME_SUBJECT and figures <= set(_NUMBER.findall(text))
+        for text in _texts(element)
     )
-    return [e for e in elements if sentence and any(share(sentence, s) >= 0.75 for s in sentences_in(e))][:3]
-
-
-def is_about(subject: str, element: Element) -> bool:
-    texts = [element.content.get("heading", ""), *sentences_in(element)]
-    return any(share(subject, text) >= SAME_SUBJECT for text in texts)

@@ -18,7 +18,9 @@ USES: dict[Use, re.Pattern[str]] = {
         r"out of scope|outside (?:the )?scope|not in scope|non-?goals?|not (?:in|for|part of) this|ruled out"
         r"|(?:we|this \w+) (?:won['’]t|will not|(?:are|is) not going to)|(?:later|future) (?:release|phase)"
     ),
-    "gap": re.compile(rf"[?？]$|(?!never)(?:{GAP.pattern})", re.IGNORECASE),
+    "gap": re.compile(
+        rf"[?？]$|^(?:(?!\b(?:who|which|if|when)\b).)*?(?!never)(?:{GAP.pattern})", re.IGNORECASE
+    ),
     "target": re.compile(
         r"\b(?:targets?|goals?|aims?|objectives?|success)\b.*\d"
         r"|\b(?:wants?|hopes?|needs?)\b.*(?:\d ?%|\b(?:below|under|above|(?:down|up|cut) to) \d|\bhalve)",
@@ -39,11 +41,13 @@ USES: dict[Use, re.Pattern[str]] = {
 GOES_ON = re.compile(r"(?:It|Its|They|Their|This|That)\b")
 SMALL_CHANGE = _words(r"^(?:add|show|change|rename|remove|move|fix|sort|hide)")
 FORBIDS = _words(
-    r"no|not|never|only|cannot|\w+n['’]t|at most|refuse\w*|prevent\w*|block\w*|reject\w*|limit\w*|restrict\w*"
+    r"no|not|never|only|cannot|\w+n['’]t|at most|(?:may|can) \w+ up to"
+    r"|refuse\w*|prevent\w*|block\w*|reject\w*|limit\w*|restrict\w*"
 )
 CONDITIONAL = _words(r"if|unless|otherwise|fail\w*|cannot|errors?|retr(?:y|ies)|when .* not")
 ABILITY = re.compile(r"(?:\bcan (?:still |also )?|\b(?:allow|enable) [\w ]+? to )(\w[^,;]*?)\.?$")
 TRIGGER = re.compile(r" (?:when|whenever|as soon as) ([^,;]+?)\.?$")
+AMOUNT = re.compile(r"(?: (?:by|to|from|of|at|least|below|under|above|within|less|more|than))+ \W?\d.*")
 SUBCLAUSE = _words(r"who|when|if|which|that|unless")
 OUTCOME = _words(r"^the system|(?:is|are) (?:notified|told|informed|alerted|reminded)")
 FALLIBLE = _words(

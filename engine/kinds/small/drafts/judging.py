@@ -6,7 +6,7 @@ from engine.debate.review import mended_by_code
 from engine.debate.ruling import mended, possible_outcomes, rulings_by_code
 from engine.kinds.small.asking import REASONED, insist, question, reasoned
 from engine.kinds.small.drafts import cues
-from engine.kinds.small.drafts.changes import is_reflected
+from engine.kinds.small.drafts.changes import is_reflected, sentences_in
 from engine.kinds.small.drafts.lines import sentences_of
 from engine.kinds.small.drafts.prose import closest, share
 from engine.records.base import CODE, PERSON, Outcome
@@ -14,6 +14,7 @@ from engine.records.objection import Move, Objection
 from engine.records.transcript import State, Turn, strings_in
 
 _LONGEST_SHOWN = 600
+_LEAST_SHARED = 0.5
 
 
 async def _answers(desk: Desk, role: str, text: str, objection: Objection) -> tuple[bool, str]:
@@ -65,23 +66,22 @@ async def _outcome(desk: Desk, state: State, role: str, objection: Objection) ->
             "Nothing was changed for it, and a small model may dismiss only minor points.",
             "草稿未作相应修改，且小模型只能驳回轻微的异议。",
         )
-    answered, reason = await _answers(desk, role, _likeliest_answer(desk, state, objection), objection)
+    # The model takes almost any text for an answer, so it sees only sentences that could be one.
+    if not (candidates := _possible_answers(desk, state, objection)):
+        return "upheld", desk.say("A search of the text found no answer.", "在文中没有检索到答案。")
+    answered, reason = await _answers(desk, role, " ".join(candidates[:2]), objection)
     return "overruled" if answered else "upheld", reason
 
 
-def _likeliest_answer(desk: Desk, state: State, objection: Objection) -> str:
+def _possible_answers(desk: Desk, state: State, objection: Objection) -> list[str]:
     if desk.kind.family == "review":
-        lines = [sentence.text for sentence in sentences_of(desk.inputs.documents)]
+        sentences = [sentence.text for sentence in sentences_of(desk.inputs.documents)]
     else:
-        named = [
-            state.elements[key] for key in (objection.target, *objection.related) if key in state.elements
-        ]
-        lines = [line for element in named for line in element.text().split("\n")]
-    near = closest(objection.problem, lines)
-    conditional = [
-        line for line in near if cues.CONDITIONAL.search(line) and share(objection.problem, line) >= 0.5
-    ]
-    return " ".join(conditional[:2] or (near or lines)[:1])
+        sentences = [sentence for element in state.elements.values() for sentence in sentences_in(element)]
+    asked = objection.problem
+    if asked.startswith("What if"):
+        sentences = [sentence for sentence in sentences if cues.CONDITIONAL.search(sentence)]
+    return closest(asked, [sentence for sentence in sentences if share(asked, sentence) >= _LEAST_SHARED])
 
 
 async def check(desk: Desk, state: State, step: Step) -> Turn:

@@ -117,12 +117,7 @@ async def feature_for(desk: Desk, role: str, need: Need, taken: list[str]) -> st
     def fit(reply: Reply) -> bool:
         name = reply["answer"].strip()
         is_new = name.casefold() not in map(str.casefold, taken)
-        return (
-            is_new
-            and is_name(name)
-            and share(name, need.text) >= 0.5
-            and not invents_figures(name, need.text)
-        )
+        return is_new and is_name(name) and share(name, need.text) >= 0.5 and not invents_figures(name, "")
 
     reply = await written(desk, role, "feature", record(answer=NAME), fit, need=need.text)
     return reply["answer"].strip() if reply else need.text.rstrip(".")
@@ -135,7 +130,7 @@ async def _module(desk: Desk, role: str, name: str, features: dict[str, Need]) -
         role,
         "responsibility",
         record(answer=opening("Handles ")),
-        lambda r: share(r["answer"], material) >= 0.7,
+        lambda r: share(r["answer"], material) >= 0.7 and not invents_figures(r, material),
         module=name,
         features=list(features),
     )

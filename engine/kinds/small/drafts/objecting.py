@@ -17,11 +17,10 @@ from engine.kinds.small.drafts.judging import is_mended
 from engine.kinds.small.drafts.lines import sentences_of
 from engine.kinds.small.drafts.notes import notes_of
 from engine.kinds.small.drafts.prose import (
-    QUESTION,
     borrows,
     closest,
     invents_figures,
-    opening,
+    query,
     repeats,
     share,
 )
@@ -125,9 +124,9 @@ async def _asking(
 ) -> list[Objection]:
     """The model's question about a text as an objection, unless it strays or was asked before."""
     if check == FAILURE:
-        task, form, suggestion = "what_if", opening("What if ", r"\?"), "Say what happens then."
+        task, form, suggestion = "what_if", query("What if "), "Say what happens then."
     else:
-        task, form, suggestion = "reader_question", QUESTION, "Answer it in the text."
+        task, form, suggestion = "reader_question", query("How "), "Answer it in the text."
     reply, fit = await insist(
         desk, question("reviewer", task, record(answer=form), step=text[:_LONGEST_SHOWN])
     )

@@ -26,12 +26,14 @@ async def title_of(desk: Desk, role: str) -> str:
     if desk.inputs.brief.name:
         return desk.inputs.brief.name
     idea = idea_of(desk).text
+    if is_name(idea):
+        return idea.rstrip(".")
     reply = await written(
         desk,
         role,
         "title",
         record(answer=NAME),
-        lambda r: is_name(r["answer"]) and share(r["answer"], idea) >= 0.5,
+        lambda r: is_name(r["answer"]) and share(r["answer"], idea) >= 0.75,
         topic=idea,
     )
     return reply["answer"].strip() if reply else idea.rstrip(".")
@@ -114,7 +116,8 @@ async def _goal(desk: Desk, role: str, target: Note | None, background: list[Not
         notes=material[1:],
     )
     if target:
-        statement = reply["goal"] if reply else target.text
+        # It turns a target of 6% into a fall by 6%.
+        statement = cues.AMOUNT.sub(".", reply["goal"]) if reply else target.text
         return {"statement": statement, "measure": _joined(notes), "facts": cited(notes), "certainty": "high"}
     if reply is None:
         return None

@@ -28,13 +28,17 @@ _EXAMPLE_WORDS = stems(
 )
 
 
-def opening(start: str, end: str = r"\.") -> Schema:
+def opening(start: str) -> Schema:
     """One sentence that begins as given. The first words steer a small model more than any instruction."""
-    return {"type": "string", "pattern": f"^{start}{_WORDS}{end}$"}
+    return {"type": "string", "pattern": rf"^{start}{_WORDS}\.$"}
+
+
+def query(start: str) -> Schema:
+    """One question. It may hold no full stop, or a model that wants to state something counts "1.1.1" on."""
+    return {"type": "string", "pattern": rf"^{start}[^._{{}}\n?]{{4,200}}\?$"}
 
 
 CLAUSE = opening("")
-QUESTION = opening("[A-Z]", r"\?")
 NAME: Schema = {"type": "string", "pattern": "^[A-Z][A-Za-z0-9' /-]{2,200}$"}
 _MOST_NAME_WORDS = 10
 

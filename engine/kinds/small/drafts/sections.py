@@ -1,5 +1,7 @@
 """A templated document: as few sections as the template allows, each a short paragraph."""
 
+import re
+
 from engine.checks.parse import count_words
 from engine.debate.desk import Desk
 from engine.debate.kind import Step
@@ -28,6 +30,9 @@ _NOTES_A_SECTION = 3
 _WORDS_A_SENTENCE = 16
 # Beyond this the model goes round in circles.
 _MOST_SENTENCES = 5
+_READERS_NAMES = {"hook": "Introduction"}
+_PROPER_NAME = re.compile(r"(?<=[a-z,] )[A-Z][a-z]\w+")
+_ECHO_WORDS = 4
 
 
 async def outline(desk: Desk, state: State, step: Step) -> Turn:
@@ -44,7 +49,7 @@ async def outline(desk: Desk, state: State, step: Step) -> Turn:
 
 async def _headings(desk: Desk, state: State, role: str, slot: Slot) -> list[str]:
     """A section that stands once goes by the template's name for it."""
-    named = [slot.name.replace("_", " ").capitalize()]
+    named = [_READERS_NAMES.get(slot.name) or slot.name.replace("_", " ").capitalize()]
     if slot.most == 1:
         return named
     count = min(max(slot.least, 2), slot.most)
@@ -76,7 +81,7 @@ async def draft(desk: Desk, state: State, step: Step) -> Turn:
             desk, step.speaker, item["heading"], item["guidance"], shown, said, length
         )
         said += sentences
-        sections.append(section_from(sentences, shown) if sentences else None)
+        sections.append(_section_from(sentences, shown) if sentences else None)
     turn = sections_turn(desk, state, sections)
     turn.warnings.append(
         f"A small model writes one short paragraph a section, {count_words(' '.join(said))} words in all, "
@@ -89,7 +94,13 @@ def _told(note: Note, sentences: list[str]) -> bool:
     return any(share(note.text, sentence) >= 0.6 for sentence in sentences)
 
 
-def section_from(sentences: list[str], notes: list[Note]) -> Reply:
+def _echoes(sentence: str, guidance: str) -> bool:
+    words, said = (re.findall(r"\w+", text.lower()) for text in (guidance, sentence))
+    runs = (" ".join(words[start : start + _ECHO_WORDS]) for start in range(len(words) - _ECHO_WORDS + 1))
+    return any(run in " ".join(said) for run in runs)
+
+
+def _section_from(sentences: list[str], notes: list[Note]) -> Reply:
     facts = cited([note for note in notes if _told(note, sentences)])
     return {"body": " ".join(sentences), "facts": facts, "certainty": "medium" if facts else "low"}
 
@@ -97,8 +108,9 @@ def section_from(sentences: list[str], notes: list[Note]) -> Reply:
 async def paragraph(
     desk: Desk, role: str, heading: str, guidance: str, notes: list[Note], said: list[str], length: int
 ) -> list[str]:
-    """The model's sentences, less those that repeat, invent a figure or break a rule."""
+    """The model's sentences, less those that repeat, invent a figure or a name, or break a rule."""
     topic, texts = idea_of(desk).text, [note.text for note in notes]
+    known = " ".join([topic, heading, *texts]).lower()
 
     def kept(reply: Reply) -> list[str]:
         return [
@@ -107,6 +119,8 @@ async def paragraph(
             if not repeats(sentence, [*said, guidance, heading, topic])
             and not invents_figures(sentence, [topic, guidance, *texts])
             and not breaks_rules(desk, sentence)
+            and not (guidance.rstrip(".") != heading and _echoes(sentence, guidance))
+            and all(name.lower() in known for name in _PROPER_NAME.findall(sentence))
         ]
 
     reply = await written(
