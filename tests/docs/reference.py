@@ -9,7 +9,9 @@ PATH = REPO / "docs/commands.md"
 
 
 def commands(command=cli.moot, parent=None, name="moot"):
-    context = click.Context(command, info_name=name, parent=parent, terminal_width=100)
+    context = click.Context(
+        command, info_name=name, parent=parent, terminal_width=100, **command.context_settings
+    )
     yield context
     if isinstance(command, click.Group):
         for child in command.list_commands(context):

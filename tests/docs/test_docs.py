@@ -67,12 +67,9 @@ def test_a_built_wheel_holds_everything_that_a_run_needs(endpoint):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", Path.cwd() / "dist"]
     subprocess.run(build, cwd=REPO, check=True, capture_output=True)
     shutil.unpack_archive(next(Path("dist").glob("*.whl")), "site", "zip")
-    # A script's own folder comes first on the path, ahead of the checkout.
-    for job in (
-        ["write", "article", "Retries", "--out", "a.html"],
-        ["checklist", "eval", "core", "--rules-only"],
-    ):
-        subprocess.run([sys.executable, "site/cli.py", *job], check=True, capture_output=True)
-    assert "Retries" in Path("a.html").read_text(encoding="utf-8") and list(
-        Path("site/engine").glob("**/*.pyc")
-    )
+    # The working folder comes first on the path, ahead of the checkout.
+    script = "import cli, engine, sys; print(engine.__file__); sys.exit(cli.main())"
+    for job in ("write article Retries --out a.html", "checklist eval core --rules-only"):
+        printed = subprocess.check_output([sys.executable, "-c", script, *job.split()], cwd="site", text=True)
+        assert printed.startswith(str(Path("site/engine").resolve()))
+    assert "Retries" in Path("site/a.html").read_text(encoding="utf-8")
