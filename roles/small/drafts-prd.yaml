@@ -204,7 +204,7 @@ covered:
     Text: {{ text }}
     Question: {{ asked }}
     Does the text answer the question?
-  max_tokens: 70
+  max_tokens: 150
   examples:
     - given: {text: The owner gets a text when a valve jams., asked: "What if the text cannot be delivered?"}
       reply: {answer: "It says nothing of a failed delivery, so no."}

@@ -125,3 +125,18 @@ def test_an_arbiter_that_says_yes_to_everything_cannot_dismiss_what_the_draft_ig
     endpoint.on(None, "handle", "no")
     endpoint.on(None, "covered", {"answer": "It is all there, so yes."})
     assert [objection["outcome"] for objection in prd()["objections"]] == ["upheld", "upheld"]
+
+
+def test_a_test_that_denies_what_the_requirement_allows_is_written_again(prd, endpoint):
+    denial = {"when": "they try to opt out.", "given": "a patient exists.", "then": "the system denies it."}
+    endpoint.on(None, "behaviour_test", lambda seen: denial if "opt out" in seen.prompt else None, times=1)
+    [must] = [r for r in prd("--must", "Patients can opt out")["prd"]["requirements"] if r["covers"]]
+    assert must["acceptance"][0]["then"] == "the system shows Patients can opt out"
+    endpoint.on(None, "behaviour_test", lambda seen: denial if "opt out" in seen.prompt else None)
+    result = prd("--must", "Patients can opt out")
+    assert must["id"] in result["least_certain"] and must["certainty"] == "medium"
+
+
+def test_a_verdict_whose_reason_ran_to_the_limit_closes_nothing(prd, endpoint):
+    endpoint.on(None, "covered", {"answer": f"It is {'so ' * 64}so, so yes."})
+    assert {objection["outcome"] for objection in prd()["objections"]} == {"upheld"}

@@ -1,5 +1,7 @@
 """The body of a PRD: one requirement at a time, then risks, questions and the summary."""
 
+from functools import partial
+
 from engine.debate.desk import Desk
 from engine.debate.kind import Ids, Step
 from engine.debate.schema import Reply, many, one_of, record
@@ -39,7 +41,8 @@ async def requirement_for(desk: Desk, role: str, need: Need) -> Reply:
 
 
 def _requirement(need: Need, statement: str, tests: list[Reply]) -> Reply:
-    certainty = "medium" if tests and (need.facts or need.covers) else "low"
+    sound = any(_is_sound(statement, test) for test in tests)
+    certainty = "medium" if sound and (need.facts or need.covers) else "low"
     grounds = {"covers": need.covers, "facts": need.facts, "certainty": certainty}
     return {"statement": statement, "priority": need.priority, "acceptance": tests, **grounds}
 
@@ -75,14 +78,17 @@ async def tests_for(desk: Desk, role: str, statement: str) -> list[Reply]:
         on_topic = share(statement.removeprefix(_START), " ".join(test)) >= 0.3
         return on_topic and len(set(test)) == len(test) and not breaks_rules(desk, reply["then"])
 
-    def good(reply: Reply) -> bool:
-        """State, action and outcome each stand in their own place."""
-        premature = any(cues.OUTCOME.search(reply[step]) for step in ("given", "when"))
-        return not premature and not repeats(reply["when"], [reply["given"]])
-
     task = "refusal_test" if forbids else "behaviour_test"
-    reply = await written(desk, role, task, schema, fit, good, statement=statement)
+    reply = await written(desk, role, task, schema, fit, partial(_is_sound, statement), statement=statement)
     return [{step: reply[step].rstrip(".") for step in _STEPS}] if reply else []
+
+
+def _is_sound(statement: str, test: Reply) -> bool:
+    """Whether state, action and outcome are each in their place, and an ability is not tested by denial."""
+    premature = any(cues.OUTCOME.search(test[step]) for step in ("given", "when"))
+    doubled = cues.ATTEMPT.search(test["given"]) or repeats(test["when"], [test["given"]])
+    denied = cues.ABILITY.search(statement) and not _forbids(statement) and cues.DENIAL.search(test["then"])
+    return not (premature or doubled or denied)
 
 
 def _action_in(statement: str) -> str | None:

@@ -49,6 +49,8 @@ ABILITY = re.compile(r"(?:\bcan (?:still |also )?|\b(?:allow|enable) [\w ]+? to 
 TRIGGER = re.compile(r" (?:when|whenever|as soon as) ([^,;]+?)\.?$")
 AMOUNT = re.compile(r"(?: (?:by|to|from|of|at|least|below|under|above|within|less|more|than))+ \W?\d.*")
 SUBCLAUSE = _words(r"who|when|if|which|that|unless")
+ATTEMPT = _words(r"tries|trying|attempts?|attempting")
+DENIAL = _words(r"denies|refuses|rejects|blocks|prevents|not (?:authori[sz]ed|allowed)")
 OUTCOME = _words(r"^the system|(?:is|are) (?:notified|told|informed|alerted|reminded)")
 FALLIBLE = _words(
     r"pa(?:ys?|yments?)|refunds?|sends?|sent|e-?mail\w*|texts?|sms|notif\w+|uploads?|imports?|exports?|sync\w*"

@@ -4,7 +4,8 @@ from engine.debate.desk import Desk
 from engine.debate.kind import Step
 from engine.debate.review import mended_by_code
 from engine.debate.ruling import mended, possible_outcomes, rulings_by_code
-from engine.kinds.small.asking import REASONED, insist, question, reasoned
+from engine.debate.schema import record
+from engine.kinds.small.asking import insist, question, reasoned
 from engine.kinds.small.drafts import cues
 from engine.kinds.small.drafts.changes import is_reflected, sentences_in
 from engine.kinds.small.drafts.lines import sentences_of
@@ -15,15 +16,20 @@ from engine.records.transcript import State, Turn, strings_in
 
 _LONGEST_SHOWN = 600
 _LEAST_SHARED = 0.5
+# A full stop before a digit is left out, since the model can count "1.1.1" on until it runs out of room.
+_VERDICT = record(answer={"type": "string", "pattern": r"^[A-Z][^._{}\n]{8,200}, so (?:yes|no)\.$"})
 
 
 async def _answers(desk: Desk, role: str, text: str, objection: Objection) -> tuple[bool, str]:
     request = question(
-        role, "covered", REASONED, text=text[:_LONGEST_SHOWN], asked=objection.problem[:_LONGEST_SHOWN]
+        role, "covered", _VERDICT, text=text[:_LONGEST_SHOWN], asked=objection.problem[:_LONGEST_SHOWN]
     )
     reply, fit = await insist(desk, request)
-    verdict, reason = reasoned(reply)
-    return verdict, reason if fit else desk.say("The model gave no usable reason.", "模型未给出可用的理由。")
+    if fit:
+        return reasoned(reply)
+    return False, desk.say(
+        "The model gave no usable reason to close it.", "模型未给出可据以关闭此异议的理由。"
+    )
 
 
 async def is_mended(desk: Desk, role: str, objection: Objection) -> tuple[bool, str]:
@@ -77,7 +83,9 @@ def _possible_answers(desk: Desk, state: State, objection: Objection) -> list[st
     if desk.kind.family == "review":
         sentences = [sentence.text for sentence in sentences_of(desk.inputs.documents)]
     else:
-        sentences = [sentence for element in state.elements.values() for sentence in sentences_in(element)]
+        # A section's own sentences prompted the question, and so always resemble it.
+        others = [e for e in state.elements.values() if (e.id, e.type) != (objection.target, "section")]
+        sentences = [sentence for element in others for sentence in sentences_in(element)]
     asked = objection.problem
     if asked.startswith("What if"):
         sentences = [sentence for sentence in sentences if cues.CONDITIONAL.search(sentence)]
