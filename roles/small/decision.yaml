@@ -65,27 +65,34 @@ options:
     - given: {asked: "Do we mend the tractor this winter, or hire one at harvest?"}
       reply: {options: [Mend the tractor this winter, Hire a tractor at harvest]}
 
+# One template for every question about an option, so that they all share a cached prefix.
 weigh:
-  system: Answer from the notes alone, in one short sentence. Reply in JSON.
+  system: Answer from the notes, in one short sentence. Reply in JSON.
   prompt: |
     Notes:
     {% for note in notes %}
     {{ note }}
     {% endfor %}
     Option: {{ option }}
+    {% if side in ("benefit", "drawback") %}
     What is its main {{ side }}?
+    {% elif side == "risk" %}
+    What could go wrong with it?
+    {% elif side == "mitigation" %}
+    Risk: {{ risk }}
+    What can we do beforehand to prevent that?
+    {% else %}
+    Risk: {{ risk }}
+    Is its {{ side }} low, medium or high?
+    {% endif %}
   max_tokens: 90
   examples:
-    - given:
-        notes: [A cider press costs a season's profit., With a press no windfall apples go to waste.]
-        option: Buy a cider press
-        side: benefit
-      reply: {answer: No windfall apples go to waste.}
-    - given:
-        notes: [Hired tractors are always new., "The farmer dislikes hiring, as tractors are scarce at harvest."]
-        option: Hire a tractor
-        side: drawback
-      reply: {answer: Tractors are scarce at harvest.}
+    - given: {notes: [A press is dear., With a press no apples go to waste.], option: Buy a cider press, side: benefit}
+      reply: {answer: No apples go to waste.}
+    - given: {notes: [Hired tractors are new but scarce.], option: Hire a tractor, side: drawback}
+      reply: {answer: Hired tractors are scarce.}
+    - given: {notes: [Apples rot fast.], option: Pick by hand, side: mitigation, risk: Picking may run late.}
+      reply: {answer: Start the picking early and check progress every week.}
 
 is_drawback:
   system: You judge objections. Reply in JSON.
@@ -112,22 +119,3 @@ prefer:
     - {{ option }}
     {% endfor %}
   max_tokens: 120
-
-risk:
-  system: You name one risk of a plan and one way to reduce it, each in one short sentence. Reply in JSON.
-  prompt: |
-    Notes:
-    {% for note in notes %}
-    {{ note }}
-    {% endfor %}
-    Plan: {{ option }}
-  max_tokens: 180
-  examples:
-    - given:
-        notes: [Tractors are scarce at harvest., The apples rot if they are picked late.]
-        option: Hire a tractor
-      reply:
-        risk: No tractor may be free when the apples are ripe.
-        mitigation: Book the tractor early and pay a deposit.
-        likelihood: medium
-        impact: high

@@ -72,7 +72,7 @@ def test_a_broken_limit_is_an_upheld_objection_with_both_quotes(decide_case):
         True,
         True,
     ]
-    assert "comes down to £48,000" in result["decision"]["would_reverse"][0]
+    assert "falls from £67,900 to £48,000" in result["decision"]["would_reverse"][0]
 
 
 def test_a_claim_that_the_notes_do_not_make_never_reaches_the_result(decide_case):

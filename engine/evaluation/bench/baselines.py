@@ -102,7 +102,7 @@ class Baseline:
         return answer.value["answer"] if answer.value else NO_ANSWER
 
     async def vote(self, budget_tokens: int) -> str:
-        """The likeliest answers in both orders, then random ones in shuffled orders, until the budget is spent.
+        """The likeliest answers in both orders, then random ones in shuffled orders, up to the budget.
 
         The orders do not depend on the one given, so a vote is the same in either.
         """

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from engine.debate.answer import answer_turn
 from engine.debate.assignments import assignments
@@ -17,6 +18,7 @@ from engine.kinds.small.asking import REASONED, ask, insist, question, reasoned
 from engine.kinds.small.findings import Finding, test_options
 from engine.kinds.small.notes import notes_on, reading_of, source_of, weighing
 from engine.kinds.small.pairing import Reading
+from engine.kinds.small.statements import Statement
 from engine.records.base import PERSON
 from engine.records.decision import Comparison
 from engine.records.objection import Objection
@@ -35,6 +37,12 @@ def writes_english(desk: Desk) -> bool:
 
 def findings_in(state: State) -> list[Finding]:
     return [Finding(**finding) for finding in state.notes.get("findings", [])]
+
+
+def uncompared(reading: Reading, option: str, findings: Sequence[Finding]) -> list[Statement]:
+    """The notes on an option, less those behind a finding: the model would misreport how that came out."""
+    compared = {text for finding in findings for text in (finding.rule, finding.evidence)}
+    return [note for note in notes_on(reading, option) if note.text not in compared]
 
 
 async def list_options(desk: Desk, state: State, step: Step) -> Turn:
@@ -66,7 +74,7 @@ async def draft(desk: Desk, state: State, step: Step) -> Turn:
             for f in own
             if f.must == must
         }
-        case = await _case(desk, reading, option, own)
+        case = await _case(desk, reading, option, findings)
         written[option_id] = {
             **case,
             "musts": marks,
@@ -83,26 +91,29 @@ async def draft(desk: Desk, state: State, step: Step) -> Turn:
 
 
 async def _case(desk: Desk, reading: Reading, option: str, findings: Sequence[Finding]) -> Reply:
-    # The model would restate a comparison's figures as a benefit, whichever way it came out.
-    compared = {
-        text for finding in findings for text in (finding.rule, finding.evidence) if not finding.holds
-    }
-    notes = [note for note in notes_on(reading, option) if note.text not in compared]
-    if not notes:
-        return {"case": desk.say("The sources say nothing in its favour.", "资料中没有支持它的内容。")}
-    if writes_english(desk) and (reply := await ask(desk, weighing("writer", option, "benefit", notes))):
-        return {
-            "case": reply["answer"],
-            "facts": [source_of(reply["answer"], notes).fact],
-            "certainty": "low",
-        }
-    note = max(notes, key=lambda note: reading.affinity(option, [note]))
-    case = desk.say(f"The sources say of it: “{note.text}”", f"资料中提到：「{note.text}」")
-    return {"case": case, "facts": [note.fact], "certainty": "low"}
+    """The limits that an option meets, and the sentence from which the model drew its main benefit."""
+    met = [finding for finding in findings if finding.option == option and finding.holds]
+    points, facts = (
+        [finding.statement for finding in met],
+        [fact for finding in met for fact in finding.facts],
+    )
+    if notes := uncompared(reading, option, findings):
+        benefit = option
+        if writes_english(desk) and len(notes) > 1:
+            # Its own sentence is often a fragment, so it only selects the source's and needs no gate.
+            reply = await ask(desk, replace(weighing("writer", option, "benefit", notes), gate=None))
+            benefit = reply["answer"] if reply else option
+        note = source_of(benefit, notes)
+        lead_in = "" if reading.owner(replace(note, lead_in="")) else note.lead_in
+        quote = f"{lead_in} {note.text}".strip()
+        points.append(desk.say(f"“{quote}”", f"「{quote}」"))
+        facts.append(note.fact)
+    nothing = desk.say("No more was found about it in the sources.", "资料中未找到关于它的更多内容。")
+    return {"case": " ".join(points) or nothing, "facts": facts}
 
 
 async def _scores(desk: Desk, reading: Reading, criterion: str) -> dict[str, Reply]:
-    """Prices are ranked by code. For the rest the model names the best option, and scores stay near the middle."""
+    """Code ranks prices. Otherwise the model names the best option, and scores stay near the middle."""
     if cues.PRICE.search(criterion) and (prices := reading.prices()):
         least = min(price.value for price in prices.values())
         return {
@@ -119,8 +130,8 @@ async def _scores(desk: Desk, reading: Reading, criterion: str) -> dict[str, Rep
     return {
         option: {
             "reason": desk.say(
-                f"Asked in both orders, the model named it best {wins[option]} of 2 times.",
-                f"按两种顺序各问一次，模型有 {wins[option]} 次认为它最好。",
+                f"The model named it best in {('neither order', 'one order', 'both orders')[wins[option]]}.",
+                f"模型{('从未', '只在其中一种顺序下', '在两种顺序下都')[wins[option]]}认为它最好。",
             ),
             "score": 2 + wins[option],
         }
@@ -165,7 +176,7 @@ async def review(desk: Desk, state: State, step: Step) -> Turn:
 
 
 async def _objections(desk: Desk, state: State, reading: Reading, option_id: str) -> list[Objection]:
-    option, case = (state.elements[option_id].content[name] for name in ("option", "case"))
+    option = state.elements[option_id].content["option"]
     own = [finding for finding in findings_in(state) if finding.option == option]
     broken = [
         Objection(
@@ -175,13 +186,14 @@ async def _objections(desk: Desk, state: State, reading: Reading, option_id: str
         for finding in own
         if not finding.holds
     ]  # fmt: skip
-    notes = notes_on(reading, option)
+    notes = uncompared(reading, option, findings_in(state))
     if broken or not notes or not writes_english(desk):
         return broken
     reply, fit = await insist(desk, weighing("reviewer", option, "drawback", notes))
     source = source_of(reply["answer"], notes)
-    settled = any(source.text in (finding.rule, finding.evidence) for finding in own)
-    if not fit or settled or near_identical(reply["answer"], case, 70):
+    # Asked for a drawback where there is none, the model repeats the benefit whole.
+    praised = source.text in state.elements[option_id].content["case"]
+    if not fit or (praised and near_identical(reply["answer"], source.text, 70)):
         return []
     return [
         Objection(

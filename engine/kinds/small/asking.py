@@ -80,7 +80,7 @@ def question(role: str, name: str, schema: Schema, *, gate: Gate | None = None, 
     return Request(
         role=role, task=name, system=task.system, prompt=prompt, schema=schema, max_tokens=task.max_tokens,
         temperature=0, gate=problems, attempts=2,
-        examples=[(fill(task.prompt, **given | e.given), json.dumps(e.reply, ensure_ascii=False)) for e in task.examples],
+        examples=[(fill(task.prompt, **given | e.given), json.dumps(e.reply)) for e in task.examples],
     )  # fmt: skip
 
 
@@ -95,7 +95,9 @@ def reasoned(reply: Reply) -> tuple[bool, str]:
 
 async def insist(desk: Desk, request: Request) -> tuple[Reply, bool]:
     """A reply from a speaker whose silence must stop the run, and whether its text is fit to show."""
-    reply = await desk.insist(replace(request, gate=None))
+    # With room for the longest text that a pattern allows, a model that loops still ends its reply.
+    room = max(request.max_tokens, 2 * _LONGEST + 30)
+    reply = await desk.insist(replace(request, gate=None, max_tokens=room))
     return reply, not (request.gate and request.gate(reply))
 
 

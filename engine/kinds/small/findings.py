@@ -9,7 +9,8 @@ from engine.debate.schema import one_of, record
 from engine.kinds.small import cues
 from engine.kinds.small.asking import REASONED, ask, question, reasoned
 from engine.kinds.small.figures import STATED_BOUND, Figure, figures_of, scaled, with_commitments
-from engine.kinds.small.pairing import PLAUSIBLE, Pair, Reading, far_apart
+from engine.kinds.small.pairing import PLAUSIBLE, Pair, Reading, far_apart, is_stated
+from engine.kinds.small.quantities import find_quantities
 from engine.kinds.small.statements import Statement
 from engine.kinds.small.wording import compared, reversal
 from engine.records.base import Record
@@ -17,9 +18,9 @@ from engine.records.evidence import BRIEF_SOURCE
 
 _BINDING = 5.5
 """The score from which a stated bound counts even though another pair of figures is likelier."""
-_VOTE = 0.45
+_VOTE = 0.24
 """What one answer of the model weighs against one shared word."""
-_LEAST_RULE_SCORE = 2.5
+_LEAST_RULE_SCORE = 3
 _EXAGGERATION = 10
 _CLEAR = 2
 """The difference in `room` from which the wording alone tells the need from the room."""
@@ -53,15 +54,17 @@ async def test_options(desk: Desk, reading: Reading) -> list[Finding]:
         if (finding := await _test_must(desk, reading, must, option))
     ]
     await _orient(desk, reading)
-    pairs = reading.pairs()
-    if not findings and not (pairs and pairs[0].score >= PLAUSIBLE):
-        # An admitted gap, or a rule in words, is better ground than two figures that only might belong together.
-        if reading.gaps() or (findings := await _test_rule(desk, reading)):
-            return findings
+    pairs = [pair for pair in reading.pairs() if pair.margin]
+    # An admitted gap, or a rule in words, is better ground than two figures that only might belong together.
+    doubtful = not findings and not (pairs and pairs[0].score >= PLAUSIBLE)
+    if doubtful and (reading.gaps() or (findings := await _test_rule(desk, reading))):
+        return findings
     tested = {finding.dimension for finding in findings}
     for pair in pairs:
-        binding = pair.score >= _BINDING and STATED_BOUND in (pair.room.room, -pair.need.room)
-        if pair.need.dimension not in tested and (binding or (pair is pairs[0] and not findings)):
+        binding = pair.score >= _BINDING and is_stated(*pair.figures)
+        if pair.need.dimension not in tested and (
+            binding or (pair is pairs[0] and (not findings or pair.score > PLAUSIBLE))
+        ):
             tested.add(pair.need.dimension)
             each = _for_each_option(reading, pair, pairs) or {await _concerned(desk, reading, pair): pair}
             findings += [_compare(reading, option, own) for option, own in each.items()]
@@ -71,19 +74,15 @@ async def test_options(desk: Desk, reading: Reading) -> list[Finding]:
 async def _orient(desk: Desk, reading: Reading) -> None:
     """Where the wording leaves it open which figure is the need, see which one the model minds being huge."""
     best = next(iter(reading.pairs(least=-1)), None)
-    if not best or best.room.room - best.need.room >= _CLEAR or best.need.dimension in ("date", "clock"):
+    if not best or best.margin >= _CLEAR or best.need.dimension in ("date", "clock"):
         return
     plain = next((f for f in best.figures if re.fullmatch(r"\D?\d[\d,.]*\D*", f.text)), None)
-    if not plain or any(figure.also for figure in best.figures):
+    if not plain or not all(figure.written for figure in best.figures):
         return
+    usual, huge = plain.text, scaled(plain, plain.value * _EXAGGERATION)
     works = []
-    for blown_up in best.figures:
-        notes = [
-            f.statement.text.replace(
-                f.written, scaled(plain, plain.value * (_EXAGGERATION if f is blown_up else 1))
-            )
-            for f in sorted(best.figures, key=lambda f: f is blown_up)
-        ]
+    for blown_up, other in (best.figures, best.figures[::-1]):
+        notes = [f.statement.text.replace(f.written, size) for f, size in ((other, usual), (blown_up, huge))]
         reply = await ask(desk, question("writer", "will_it_work", REASONED, notes=notes))
         works.append(reply is None or reasoned(reply)[0])
     # In doubt the model says yes to both, which changes nothing.
@@ -110,17 +109,23 @@ def _for_each_option(reading: Reading, best: Pair, pairs: Sequence[Pair]) -> dic
 
 
 async def _concerned(desk: Desk, reading: Reading, pair: Pair) -> str:
-    statements = [figure.statement for figure in pair.figures]
-    triggered = {
-        o: -2.0 * sum(reading.triggered(o, figure) for figure in pair.figures) for o in reading.options
+    # An option that names the deadline hangs on it. One that a rule prescribes past its limit is the way out.
+    moments = [
+        q.text for figure in pair.figures for q in find_quantities(figure.text) if q.dimension == "date"
+    ]
+    handicaps = {
+        option: 2.0
+        * (any(m in option for m in moments) - sum(reading.triggered(option, f) for f in pair.figures))
+        for option in reading.options
     }
-    return await _option_at_stake(desk, reading, statements, triggered)
+    statements = [figure.statement for figure in pair.figures if not figure.statement.text.endswith("?")]
+    return await _option_at_stake(desk, reading, statements, handicaps)
 
 
 async def _option_at_stake(
     desk: Desk, reading: Reading, statements: Sequence[Statement], handicaps: dict[str, float]
 ) -> str:
-    """The option that stands or falls with the statements. The model votes unless the words leave no doubt."""
+    """The option that stands or falls with the statements. The model votes when the words leave doubt."""
     scores = {
         option: reading.leaning(option, statements)
         + handicaps.get(option, 0)
@@ -142,11 +147,12 @@ def _compare(reading: Reading, option: str, pair: Pair, must: str | None = None)
     # The sentence is about whichever figure is not the bound: "93% falls short of the 98% needed".
     floor = need.room == -STATED_BOUND or (reading.owner(room.statement) == option and bool(room.column))
     rule, evidence = (need, room) if floor else (room, need)
+    naming = [] if reading.owner(evidence.statement) else reading.mentions(evidence.statement)[:1]
     return Finding(
         option=option, holds=need.value <= room.value, must=must, dimension=need.dimension,
         statement=compared(need, room, floor=floor), reversal=reversal(need, room, floor=floor),
         rule=rule.statement.text, evidence=evidence.statement.text, load=need.value / (room.value or 1),
-        facts=_cited([*evidence.facts, *rule.facts, *(s.fact for s in reading.mentions(evidence.statement)[:1])]),
+        facts=_cited([*evidence.facts, *rule.facts, *(s.fact for s in naming)]),
     )  # fmt: skip
 
 
@@ -167,7 +173,7 @@ async def _test_must(desk: Desk, reading: Reading, must: str, option: str) -> Fi
 
 
 def _as_bound(figure: Figure) -> Figure:
-    """A constraint's figure is a bound. Unless it says which, time and money are ceilings and the rest floors."""
+    """A constraint's figure is a bound. By default time and money are ceilings, and the rest floors."""
     if abs(figure.room) == STATED_BOUND:
         return figure
     upper = cues.UNDER.search(figure.statement.text.partition(figure.text)[0])
@@ -178,6 +184,7 @@ def _as_bound(figure: Figure) -> Figure:
 async def _test_rule(desk: Desk, reading: Reading) -> list[Finding]:
     """With no figures to compare, have the model hold the likeliest rule against the likeliest fact."""
     rules = [s for s in reading.statements if cues.OBLIGATION.search(s.text) and not s.text.endswith("?")]
+    rules = [rule for rule in rules if not rule.cells or reading.relevance(rule) >= 1]
     known = [s for s in reading.statements if s not in rules and not cues.GAP.search(s.text)]
     candidates = [
         (

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine.debate.desk import Desk
 from engine.debate.kind import Step
 from engine.debate.ruling import rulings_by_code
-from engine.debate.schema import Reply, one_of, record
+from engine.debate.schema import Reply
 from engine.kinds.decision.scoring import is_disqualified, total
 from engine.kinds.decision.verdict import closing_notes, none_qualifies, ruling_turn, unstable_warning
 from engine.kinds.small.arguing import (
@@ -14,14 +14,15 @@ from engine.kinds.small.arguing import (
     is_drawback,
     pick,
     preferences,
+    uncompared,
     writes_english,
 )
-from engine.kinds.small.asking import REASONED, SENTENCE, ask, insist, question, reasoned
+from engine.kinds.small.asking import REASONED, ask, insist, question, reasoned
 from engine.kinds.small.findings import Finding
-from engine.kinds.small.notes import grounded, notes_on, reading_of, source_of
+from engine.kinds.small.notes import reading_of, source_of, weighing
 from engine.kinds.small.pairing import Reading
 from engine.kinds.small.settling import Settlement, settle
-from engine.records.base import CODE, LEVELS, PERSON, Level, Outcome
+from engine.records.base import CODE, PERSON, Level, Outcome
 from engine.records.objection import Move, Objection
 from engine.records.transcript import Element, State, Turn
 
@@ -85,10 +86,22 @@ async def decide(desk: Desk, state: State, step: Step) -> Turn:
     totals = {name: score for name, option in eligible.items() if (score := total(option))}
     settled = settle(reading, list(eligible), findings, totals)
     if settled.gap:
+        quote = f"“{settled.gap.text}”"
+        why, todo = (
+            (
+                f"The sources set a limit but give nothing to hold against it: {quote}",
+                f"The figure to compare with this: {quote}",
+            )
+            if settled.is_limit
+            else (
+                f"The sources leave open a fact that the choice turns on: {quote}",
+                f"What this leaves open: {quote}",
+            )
+        )
         reply = {
             "ruling": settled.verdict, "facts": [settled.gap.fact], "confidence": "low",
-            "rationale": f"The sources leave open a fact that the choice turns on: “{settled.gap.text}”",
-            "missing_evidence": [f"Find out what this leaves open: “{settled.gap.text}”"],
+            "rationale": why,
+            "missing_evidence": [todo],
         }  # fmt: skip
         return ruling_turn(desk, options, reply, order_stable=True)
 
@@ -96,12 +109,12 @@ async def decide(desk: Desk, state: State, step: Step) -> Turn:
     shown = sorted(
         (f for f in findings if f.option == choice or not f.holds), key=lambda f: f.option != choice
     )
-    reasons = [*map(_account, shown), _remainder(desk, settled, shown, choice)]
+    reasons = [*_account(shown), _remainder(desk, settled, shown, choice)]
     facts = [*(fact for finding in shown for fact in finding.facts), *settled.facts]
     if choice and len(settled.left) > 1:
-        reasons.append(eligible[choice].content["case"])
+        reasons.append(desk.say("The case for it: ", "其理由：") + eligible[choice].content["case"])
         facts += eligible[choice].facts
-    computed = shown and all(finding.dimension for finding in shown) and len(settled.left) < 2
+    computed = shown and all(finding.dimension for finding in shown) and len(settled.left) < 2 and not totals
     reply = {
         "ruling": eligible[choice].id if choice else settled.verdict,
         "rationale": " ".join(filter(None, reasons)),
@@ -127,19 +140,23 @@ async def _choose(
     return await pick(desk, "arbiter", cases, finalists, None), False
 
 
-def _account(finding: Finding) -> str:
-    statement = finding.statement
-    if finding.dimension and statement.split()[0].isalpha() and not finding.dimension == "date":
-        statement = statement[0].lower() + statement[1:]
-    test = f"“{finding.rule.rstrip('.')}”"
-    return f"“{finding.option}” {'passes' if finding.holds else 'fails'} against {test}: {statement}"
+def _account(findings: Sequence[Finding]) -> list[str]:
+    """Each limit once, and then how the options fare against it."""
+    sentences = []
+    for limit in dict.fromkeys(finding.rule for finding in findings):
+        own = [finding for finding in findings if finding.rule == limit]
+        sentences.append(
+            f"{'The must-have is' if own[0].must else 'The sources say'}: “{limit.rstrip('.')}.”"
+        )
+        sentences += [f"“{f.option}” {'passes' if f.holds else 'is ruled out'}: {f.statement}" for f in own]
+    return sentences
 
 
 def _remainder(desk: Desk, settled: Settlement, shown: Sequence[Finding], choice: str | None) -> str:
     """The step from the findings to the choice."""
     if len(settled.left) > 1:
         return desk.say(
-            "No limit in the sources tells the remaining options apart, so this is only the model's preference.",
+            "No limit was found that tells the options left apart, so this is only the model's preference.",
             "资料中没有能区分其余方案的限制条件，因此这只是模型的倾向。",
         )
     if settled.reason:
@@ -189,7 +206,7 @@ def _dissent(desk: Desk, state: State, choice: str | None) -> str:
         return desk.say(f"For “{name}”: {case}", f"支持「{name}」的理由：{case}")
     standing = [o.problem for o in state.objections.values() if o.outcome == "accepted_risk"]
     return next(
-        iter(standing), desk.say("The sources argue for no other option.", "资料中没有支持其他方案的论据。")
+        iter(standing), desk.say("No argument for another option was found.", "未找到支持其他方案的论据。")
     )
 
 
@@ -208,12 +225,10 @@ async def _model_risk(
 ) -> list[Reply]:
     if choice is None or not writes_english(desk):
         return []
-    compared = {text for finding in findings for text in (finding.rule, finding.evidence)}
-    notes = [note for note in notes_on(reading, choice) if note.text not in compared]
-    texts = [note.text for note in notes]
-    schema = record(risk=SENTENCE, mitigation=SENTENCE, likelihood=one_of(LEVELS), impact=one_of(LEVELS))
-    request = question(
-        "arbiter", "risk", schema, gate=grounded(texts, choice, least=0), notes=texts, option=choice
-    )
-    reply = await ask(desk, request)
-    return [{**reply, "facts": [source_of(reply["risk"], notes).fact] if notes else []}] if reply else []
+    notes, risk = uncompared(reading, choice, findings), Reply()
+    for side in ("risk", "mitigation", "likelihood", "impact"):
+        reply = await ask(desk, weighing("arbiter", choice, side, notes, risk.get("risk", "")))
+        if reply is None:
+            return []
+        risk[side] = reply["answer"]
+    return [{**risk, "facts": [source_of(risk["risk"], notes).fact] if notes else []}]

@@ -6,11 +6,12 @@ from engine.checks.figures import KnownFigures
 from engine.debate.desk import Desk
 from engine.debate.kind import Step
 from engine.debate.material import FACTS_SHARE, fitting, show_fact
-from engine.debate.schema import Reply, record
+from engine.debate.schema import Reply, one_of, record
 from engine.kinds.small.asking import SENTENCE, Gate, question
 from engine.kinds.small.pairing import Reading
 from engine.kinds.small.statements import Statement, statements_of, stems
 from engine.models.request import Request
+from engine.records.base import LEVELS
 from engine.records.evidence import BRIEF_SOURCE, Fact
 from engine.records.transcript import State, Turn
 
@@ -53,37 +54,31 @@ def reading_of(desk: Desk, state: State) -> Reading:
 def notes_on(
     reading: Reading, option: str | None, budget_tokens: int = _OPTION_NOTES_TOKENS
 ) -> list[Statement]:
-    """What the sources say of an option, or with None of the question, in source order."""
+    """What the sources say of an option, in source order. If they never name it, what names no other."""
+    told = [s for s in reading.statements if not s.is_title and not s.text.endswith(("?", "？", ":"))]
     weights: dict[Statement, float] = {}
-    previous = None
-    for statement in reading.statements:
-        weight = reading.relevance(statement) / 4 if reading.is_asked_about(statement) or not option else 0
-        if option:
-            rival = reading.owner(statement) not in (None, option)
-            weight = 0 if rival else reading.affinity(option, [statement]) + weight
-            # A sentence that names no option goes on about the one before it.
-            if (
-                previous
-                and (previous.fact, previous.speaker) == (statement.fact, statement.speaker)
-                and not rival
-            ):
-                weight = max(weight, weights.get(previous, 0) * 0.9)
-        if weight and not statement.is_title and not statement.text.endswith(("?", "？")):
-            weights[statement] = weight
-        previous = statement
+    if option:
+        told = [statement for statement in told if reading.owner(statement) in (None, option)]
+        weights = {s: weight for s in told if (weight := reading.affinity(option, [s]))}
+    weights = weights or {s: reading.relevance(s) for s in told if not option or reading.is_asked_about(s)}
     kept = fitting(sorted(weights, key=lambda s: -weights[s]), budget_tokens, lambda s: s.text)
     return [statement for statement in weights if statement in kept]
 
 
-def weighing(role: str, option: str, side: str, notes: Sequence[Statement]) -> Request:
-    """Ask for an option's main `benefit` or `drawback`, in the words of the notes."""
+def weighing(role: str, option: str, side: str, notes: Sequence[Statement], risk: str = "") -> Request:
+    """Ask for an option's benefit, drawback or risk, or for a risk's mitigation, likelihood or impact."""
     texts = [note.text for note in notes]
-    gate = grounded(texts, option, least=_LEAST_GROUNDED)
-    return question(role, "weigh", record(answer=SENTENCE), gate=gate, notes=texts, option=option, side=side)
+    is_level = side in ("likelihood", "impact")
+    # A benefit or a drawback is a claim about the sources. A risk may go beyond them, if not in its figures.
+    gate = _grounded(texts, option, least=_LEAST_GROUNDED if side in ("benefit", "drawback") else 0)
+    return question(
+        role, "weigh", record(answer=one_of(LEVELS) if is_level else SENTENCE),
+        gate=None if is_level else gate, notes=texts, option=option, side=side, risk=risk,
+    )  # fmt: skip
 
 
-def grounded(notes: Sequence[str], option: str, *, least: float) -> Gate:
-    """Refuse a reply with a figure of its own, or with less than the share `least` of its words from the notes."""
+def _grounded(notes: Sequence[str], option: str, *, least: float) -> Gate:
+    """Refuse a reply that has a figure of its own, or under the share `least` of its words from the notes."""
     known, words = KnownFigures([*notes, option]), stems(" ".join(notes))
 
     def gate(reply: Reply) -> list[str]:

@@ -15,6 +15,7 @@ PLAUSIBLE = 3.0
 """The score from which two figures are taken to be about the same thing."""
 _CONCEIVABLE = 1.0
 _FAR_APART = 60
+_CENTURY_DAYS = 36_500
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,11 @@ class Pair:
     need: Figure
     room: Figure
     score: float
+
+    @property
+    def margin(self) -> float:
+        """How clearly the wording tells the need from the room; 0 where it does not."""
+        return self.room.room - self.need.room
 
     @property
     def figures(self) -> tuple[Figure, Figure]:
@@ -75,9 +81,11 @@ class Reading:
         return sum(_shared(self._marks[option], statement) for statement in statements)
 
     def leaning(self, option: str, statements: Sequence[Statement]) -> float:
-        """The affinity, helped by the question's words for the option. They count less: its subject is among them."""
+        """The affinity, with more for a proper name and a little for the question's words for the option."""
         hinted = sum(_shared(self._hints.get(option, frozenset()), statement) for statement in statements)
-        return self.affinity(option, statements) + min(0.5, hinted / 4)
+        names = stems(" ".join(re.findall(r"(?<= )[A-Z][a-z]+", option))) & self._marks[option]
+        named = any(names & statement.terms for statement in statements)
+        return self.affinity(option, statements) + named + min(0.5, hinted / 4)
 
     def triggered(self, option: str, figure: Figure) -> int:
         return len(self._marks[option] & stems(figure.trigger))
@@ -99,32 +107,57 @@ class Reading:
 
     def pair(self, need: Figure, room: Figure) -> Pair:
         unit = frozenset() if need.dimension.startswith("count") else stems(f"{need.text} {room.text}")
-        score = min(6, room.room - need.room) / 2
-        score += (
+        link = (
             1 if need.statement is room.statement else min(3, self.link(need.statement, room.statement, unit))
         )
+        score = min(6, room.room - need.room) / 2 + link - 2 * far_apart(need, room)
         for figure in (need, room):
-            score += self.relevance(figure.statement) * 0.75
-            score -= 1.5 * bool(cues.OPINION.search(figure.statement.text))
-            score += bool(figure.column and self.owner(figure.statement)) / 2
-        score -= 2 * far_apart(need, room) + 1.5 * (need.room > 0 or room.room < 0)
-        # Any two sums or counts look comparable, so they need a stated bound or a shared word more than others.
-        loose = need.dimension.startswith(("money", "count")) and STATED_BOUND not in (room.room, -need.room)
-        return Pair(need, room, score - loose)
+            # A limit that touches neither the question nor the other figure is some other matter's.
+            stray = figure.room == STATED_BOUND and link < 1 and not self.is_asked_about(figure.statement)
+            score += 0.75 * self.relevance(figure.statement) - 1.5 * stray
+            score += 0.5 * bool(figure.column and self.owner(figure.statement))
+            score -= 2.5 * bool(cues.OPINION.search(figure.statement.text))
+        if not is_stated(need, room):
+            score -= 1.5 * (need.room > 0 or room.room < 0) + (room.room <= 0 and need.room > -3)
+            # Any two sums or counts look comparable.
+            score -= need.dimension.startswith(("money", "count"))
+        return Pair(need, room, score)
 
     def _may_meet(self, need: Figure, room: Figure) -> bool:
-        if need.dimension != room.dimension or (need.column and need.column == room.column):
+        stated = is_stated(need, room)
+        if need.dimension != room.dimension or need.room > room.room or (need.also and room.also):
             return False
-        if need.also and room.also:
+        if need.statement.source == room.statement.source and need.column and room.column:
+            return stated and need.statement is room.statement and need.column != room.column
+        if need.dimension == "count" and not self._count_alike(need, room, stated):
             return False
-        # Where the wording does not tell them apart, the figure that is nearer the question is the need.
-        if (need.room, -self.relevance(need.statement)) > (room.room, -self.relevance(room.statement)):
-            return False
-        # A date without a year cannot be set against one that has it.
-        if need.dimension == "date" and abs(need.value - room.value) > 36_500:
-            return False
-        owners = {self.owner(need.statement), self.owner(room.statement)} - {None}
-        return len(owners) < 2 or STATED_BOUND in (room.room, -need.room)
+        if need.dimension in ("date", "clock"):
+            # A date without a year cannot meet one that has it, and a source's own date is no event.
+            unlike = need.dimension == "date" and abs(need.value - room.value) > _CENTURY_DAYS
+            ends_of_a_span = need.dimension == "clock" and need.statement.fact == room.statement.fact
+            if unlike or ends_of_a_span or need.statement.is_title or room.statement.is_title:
+                return False
+        # Two options' own figures are rivals, not a need and its limit.
+        return stated or len({self.owner(need.statement), self.owner(room.statement)} - {None}) < 2
+
+    def _count_alike(self, need: Figure, room: Figure, stated: bool) -> bool:
+        first, second = stems(need.text), stems(room.text)
+        if first and second:
+            return bool(first & second) or all(cues.HEADCOUNT.search(f.text) for f in (need, room))
+        return stated and self.link(need.statement, room.statement) >= 1
+
+    def lone_limit(self) -> Statement | None:
+        """A limit on the question's subject for which the sources give nothing to compare."""
+        kinds = Counter(figure.dimension for figure in self.figures)
+        lone = [
+            figure.statement
+            for figure in self.figures
+            if kinds[figure.dimension] == 1
+            and not figure.dimension.startswith(("count", "money"))
+            and (figure.room >= 2 or figure.room == -STATED_BOUND)
+            and self.relevance(figure.statement) >= 1
+        ]
+        return max(lone, key=self.relevance, default=None)
 
     def bearing_on(self, rule: Statement, candidates: Iterable[Statement]) -> list[tuple[float, Statement]]:
         """The statements that may show whether a rule is met, the likeliest first."""
@@ -152,6 +185,11 @@ class Reading:
             if len(found) == len(self.options):
                 return found
         return {}
+
+
+def is_stated(need: Figure, room: Figure) -> bool:
+    """Whether one of the two is called a limit or a minimum in so many words."""
+    return STATED_BOUND in (room.room, -need.room)
 
 
 def far_apart(first: Figure, second: Figure) -> bool:

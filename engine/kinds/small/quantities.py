@@ -27,7 +27,7 @@ _SCALES: dict[str, dict[str, float]] = {
     "power": {"w watt": 1, "kw kilowatt": 1e3, "mw megawatt": 1e6},
     "energy": {"wh": 1, "kwh": 1e3, "mwh": 1e6},
     "bandwidth": {"kbps kbit": 1e3, "mbps mbit": 1e6, "gbps gbit": 1e9},
-    "temperature": {"°c degree": 1},
+    "temperature": {"°c c celsius degree": 1},
     "money": {"dollar usd euro eur pound gbp yuan rmb": 1},
 }  # fmt: skip
 _UNITS = {
@@ -44,9 +44,7 @@ _DATE = re.compile(
     rf"\b(?:\d{{4}}-\d\d-\d\d|(?:{_DAY} (?:of )?(?:{_MONTH})\b|(?:{_MONTH}) {_DAY})(?:,? \d{{4}}\b)?)"
 )
 _CLOCK = r"\b(?:\d{1,2}(?::\d\d)? ?[ap]m\b|\d{1,2}:\d\d\b|noon\b|midnight\b)"
-_SPAN = re.compile(
-    rf"({_CLOCK})(?: ?[-–] ?|(?: [\w ]{{0,24}}?)? (?:to|until|till|and) (?:\w+ ){{0,3}}?)({_CLOCK})"
-)
+_SPAN = re.compile(rf"({_CLOCK})(?: ?[-–] ?| (?:to|until|till|and) )({_CLOCK})")
 _AMOUNT = re.compile(
     r"(?<![\w.,:/#-])(?P<currency>[$€£¥]|(?:USD|EUR|GBP) )?"
     rf"(?P<number>(?P<digits>{DIGITS})(?![:/]?\d)(?:{SCALE})?|(?!an? (?!hund|thou|mill|doz))(?:{SPELLED}))"
@@ -68,7 +66,7 @@ _LABEL = re.compile(
 @dataclass(frozen=True)
 class Quantity:
     text: str
-    """As the source writes it."""
+    """As the source writes it; for a span of clock time, with its length first."""
     value: float
     dimension: str
     """Quantities of one dimension can be compared: `duration`, `date`, `money`, `count/time` and so on."""
@@ -122,11 +120,13 @@ def _dates(text: str) -> Iterator[Quantity]:
 def _clock_times(text: str) -> Iterator[Quantity]:
     for match in _SPAN.finditer(text):
         seconds = (_seconds(match[2]) - _seconds(match[1])) % DAY
-        yield Quantity(
-            f"{match[1]} to {match[2]} ({seconds / HOUR:.3g} hours)", seconds, "duration", *match.span()
-        )
+        yield Quantity(span_text(match[1], match[2], seconds), seconds, "duration", *match.span())
     for match in re.finditer(_CLOCK, text):
         yield Quantity(match[0], _seconds(match[0]), "clock", *match.span())
+
+
+def span_text(start: str, end: str, seconds: float) -> str:
+    return f"{seconds / HOUR:.3g} hours ({start} to {end})"
 
 
 def _seconds(clock: str) -> int:
@@ -140,7 +140,11 @@ def _amounts(text: str) -> Iterator[Quantity]:
     for match in _AMOUNT.finditer(text):
         written = match["number"].lower()
         dimension, scale, end = ("money", 1, match.end()) if match["currency"] else _measure(text, match)
-        if not dimension or (written in ("one", "half", "twice") and dimension == "count"):
+        if (
+            not dimension
+            or written == "twice"
+            or (dimension == "count" and written.startswith(("one", "half")) and value_of(written) <= 1)
+        ):
             continue
         period = _PERIOD.match(text, end)
         per = _unit(period[1]) if period else None

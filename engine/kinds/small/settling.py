@@ -8,6 +8,8 @@ from engine.kinds.small.pairing import Reading
 from engine.kinds.small.statements import Statement
 from engine.records.decision import Verdict
 
+_SAME_SUBJECT = 1.5
+
 
 @dataclass(frozen=True)
 class Settlement:
@@ -18,13 +20,15 @@ class Settlement:
     """Why the one left beats the others that no finding rules out, in English and Chinese."""
     facts: list[str] = field(default_factory=list)
     gap: Statement | None = None
+    is_limit: bool = False
+    """True when `gap` is a limit with no counterpart, not an admission that something is unknown."""
 
 
 def settle(
     reading: Reading, options: Sequence[str], findings: Sequence[Finding], totals: Mapping[str, float]
 ) -> Settlement:
-    if gap := decisive_gap(reading, findings):
-        return Settlement("insufficient_evidence", gap=gap)
+    if missing := _missing(reading, findings):
+        return missing
     left = [o for o in options if all(f.holds for f in findings if f.option == o)]
     if len(left) < 2:
         return Settlement("decided" if left else "none_qualifies", left)
@@ -69,18 +73,14 @@ def _best(options: Sequence[str], scores: Mapping[str, float]) -> list[str]:
     return [option for option in options if scores[option] == top]
 
 
-def decisive_gap(reading: Reading, findings: Sequence[Finding]) -> Statement | None:
-    """An admission that something is unknown, if it undermines a comparison or there is none to go by."""
+def _missing(reading: Reading, findings: Sequence[Finding]) -> Settlement | None:
+    """An admitted gap on the subject of a comparison, or any gap or lone limit where there is none."""
     computed = [finding for finding in findings if finding.dimension or finding.must]
+    compared = {text for finding in computed if not finding.must for text in (finding.rule, finding.evidence)}
     for gap in reading.gaps():
-        if computed:
-            evidence = [
-                s for s in reading.statements if any(s.text == f.evidence for f in computed if not f.must)
-            ]
-            if any(reading.link(gap, s) + (gap.fact == s.fact) >= 2 for s in evidence):
-                return gap
-        elif reading.relevance(gap) or any(
-            reading.link(gap, s) >= 1 for s in reading.statements if s is not gap
-        ):
-            return gap
-    return None
+        others = [s for s in reading.statements if s is not gap and (s.text in compared or not computed)]
+        shared = sum(reading.link(gap, other) + (gap.fact == other.fact) / 2 for other in others)
+        if shared >= (_SAME_SUBJECT if computed else 1) or (not computed and reading.relevance(gap)):
+            return Settlement("insufficient_evidence", gap=gap)
+    limit = None if findings else reading.lone_limit()
+    return limit and Settlement("insufficient_evidence", gap=limit, is_limit=True)

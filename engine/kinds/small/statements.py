@@ -9,7 +9,6 @@ from itertools import pairwise
 from pathlib import PurePath
 
 from engine.evidence.terms import terms_of
-from engine.kinds.small.quantities import with_unit
 from engine.records.evidence import Fact
 
 _WRAP = re.compile(r"\n\s*(?=[a-z(])|(?<=[^\n]{58}[a-z,])\n[ \t]*(?![-*+] |\d+\. |[\w ]{1,30}: )(?=\w)")
@@ -18,12 +17,13 @@ _SENTENCE_BREAK = re.compile(
 )
 _MARKER = re.compile(r"^\s*(?:[-*+>] |\[?\d{1,2}:\d\d(?::\d\d)?\] ?|[A-Z]?\d+(?:\.\d+)*[.)] )+")
 _LABEL = re.compile(r"([^:.\d]{1,40}): ")
+_VAGUE = frozenset(["another", "other", "one", "now", "still", "get", "make", "two", "three"])
 _ENDING = re.compile(r"(?:ation|ing|ed|es|e|s|al|ly|y|ie[sd]|ment)$")
 
 
 def stems(text: str) -> frozenset[str]:
     """Content words, cut so that `posting` meets `post`. Versions such as `2.4` stay whole."""
-    words = [word for word in terms_of(text) if not word.isdigit() and len(word) > 1]
+    words = [word for word in terms_of(text) if not word.isdigit() and len(word) > 1 and word not in _VAGUE]
     cut = [
         _ENDING.sub("", word) if len(word) > 4 else word.removesuffix("s").removesuffix("e") for word in words
     ]
@@ -93,7 +93,7 @@ def _cells(fact: Fact) -> tuple[tuple[str, str], ...]:
         )
         if 1 < len(values) <= len(names):
             names = [name.replace("_", " ") for name in names]
-            return tuple((name, with_unit(value, name)) for name, value in zip(names, values, strict=False))
+            return tuple(zip(names, values, strict=False))
     return ()
 
 

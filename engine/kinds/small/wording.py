@@ -18,8 +18,9 @@ def compared(need: Figure, room: Figure, *, floor: bool) -> str:
 def reversal(need: Figure, room: Figure, *, floor: bool) -> str:
     """What would turn the comparison round."""
     holds = need.value <= room.value
+    own, bound = (room, need) if floor else (need, room)
     if need.dimension in ("date", "clock"):
-        return f"{need.text} {'slips past' if holds else 'is brought forward to'} {room.text}"
-    if floor:
-        return f"the figure of {room.text} {'drops below' if holds else 'rises to'} {need.text}"
-    return f"the figure of {need.text} {'grows past' if holds else 'comes down to'} {room.text}"
+        return f"{own.text} {'slips past' if holds else 'is brought forward to'} {bound.text}"
+    subject = f"the figure for “{own.statement.cells[0][1]}”" if own.statement.cells else "the figure"
+    beyond = ("less than " if floor else "more than ") if holds else ""
+    return f"{subject} {'falls' if holds == floor else 'rises'} from {own.text} to {beyond}{bound.text}"
