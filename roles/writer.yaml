@@ -52,7 +52,7 @@ tasks:
     Keep each to a sentence or two. Open questions are what the sources leave undecided and a person must settle.
   prd_alone: |
     Write the whole PRD by yourself, so that engineers can schedule from it. Size it first: "change" is one small addition and gets about a page, "feature" is several capabilities, "product" is a whole system. Leave a list empty rather than pad it.
-    Goals have a metric, a target and a date. Modules are numbered M1, M2 and so on in your order, and neither overlap nor depend on each other in a cycle. Every requirement has tests with concrete values, and every must-have is named in `covers` by a requirement that meets it. State nothing about a competitor that no fact gives.
+    Goals have a metric, a target and a date. Modules are numbered M1, M2 and so on in your order, and neither overlap nor depend on each other in a cycle. Every requirement has tests with concrete values, and any must-have is named in `covers` by a requirement that meets it. State nothing about a competitor that no fact gives.
     Check your work against these questions:
     {% for check in checks %}
     - {{ check.question }}

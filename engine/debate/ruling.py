@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from engine.debate.desk import Desk, together
 from engine.debate.kind import Draft, Step
@@ -58,6 +59,12 @@ async def rule(desk: Desk, state: State, step: Step) -> Turn:
 
 async def _rule(desk: Desk, state: State, objections: Sequence[Objection]) -> Reply:
     material = Material(desk, state, "arbiter").draft(concerning(objections)).objections(objections)
+    # A repeat can be told only beside the objections that others raised at the same places.
+    places = concerning(objections)
+    earlier = takewhile(lambda other: other != objections[0], state.objections.values())
+    material.history(
+        [o for o in earlier if places & concerning([o])], "already on record: not for you to rule on"
+    )
     correctable = desk.kind.correctable(state, material.citing())
     corrected = (
         {"corrected": record(**{k: optional(v) for k, v in correctable.items()})} if correctable else {}

@@ -58,6 +58,12 @@ def test_a_rule_s_finding_reaches_no_model_and_is_not_raised_twice(moot, endpoin
     assert (found["outcome"], found["decided_by"]) == ("upheld", "code") and not endpoint.asked(task="rule")
 
 
+def test_the_arbiter_sees_a_rule_s_finding_at_the_place_that_it_rules_on(moot, endpoint):
+    endpoint.on("reviewer", "review", raising({"target": "L7", "check": "core.undefined-state"}))
+    moot("review", "spec.md")
+    assert "core.placeholder, on L7" in endpoint.asked("arbiter", "rule")[0].prompt
+
+
 def test_rules_only_calls_no_model_and_loads_no_autogen(moot, endpoint):
     ran = moot("review", "spec.md", "--rules-only", "--fail-on", "major", "--json")
     assert (ran.code, ran.json["stop_reason"], ran.json["models"], endpoint.requests) == (
