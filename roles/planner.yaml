@@ -8,8 +8,8 @@ temperature: 0.3
 tasks:
   plan: |
     First size the idea, since length must follow it:
-    - "change": one small addition to an existing product, such as a button, a field or a filter. The whole PRD must fit a page, so write a background of one or two sentences, one goal that needs no new tracking to measure, one or two non-goals, and no personas.
-    - "feature": several connected capabilities. Write a background note, and only the personas who use it differently.
+    - "change": one small addition to an existing product, such as a button, a field or a filter, that brings no new status, payment or permission rule. The whole PRD must fit a page, so write a background of one or two sentences, one goal that needs no new tracking to measure, one or two non-goals, and no personas.
+    - "feature": anything more than that, short of a whole product. Write a background note, and only the personas who use it differently.
     - "product": a whole product or system. Write one note each on background, positioning and value proposition, and the personas.
     Give each goal a metric, a target and a date. Take baselines and targets from the facts; where they give none, propose one and call it an assumption.
     List a constraint only if the brief or a fact sets it. Do not repeat a must-have or what the brief calls already decided: code records those.
