@@ -37,7 +37,10 @@ tasks:
     What the rules found stands without you. Raise one of those, under the same check, only if it is marked minor and would really cause rework.
     {% endif %}
     {% if family == "review" %}
-    For something missing altogether, aim at the file as a whole. Read on before you object: the answer may stand elsewhere. Judge the document by what it sets out to be. Ids mean nothing to its author, so quote a few words instead.
+    {% if view != "part" %}
+    For something missing altogether, aim at the file as a whole.
+    {% endif %}
+    Read on before you object: the answer may stand elsewhere. Judge the document by what it sets out to be. Ids mean nothing to its author, so quote a few words instead.
     {% elif family == "decision" %}
     Favour no option. A weakness that a case admits is no objection, unless it rules out an option that is not yet marked as failing.
     {% else %}

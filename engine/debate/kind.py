@@ -5,6 +5,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import groupby
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from engine.checks.rules import check_text
@@ -120,6 +121,10 @@ class Kind(ABC):
             + json.dumps({**self.to_reply(element), "facts": element.facts}, ensure_ascii=False)
             for element in elements
         )
+
+    def sections(self, elements: list[Element]) -> list[list[Element]]:
+        """The elements in runs that are best read together."""
+        return [list(run) for _, run in groupby(elements, key=lambda element: element.parent or element.id)]
 
     def overview(self, elements: list[Element], budget_tokens: int) -> list[Element]:
         """The elements for a task that spans them all: whole if they fit, else abridged, else thinned."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from engine.debate.desk import Desk, together
 from engine.debate.kind import Ids, Step
@@ -145,7 +146,9 @@ def _readings(desk: Desk, state: State, checklist: Checklist, focus: Collection[
     room = desk.budget("reviewer", DRAFT_SHARE)
     # A few changed elements get full attention in a text of any length that fits.
     few = len(windows((e for e in draft if e.id in focus), _MOST_WINDOW_TOKENS // 2, show)) == 1
-    parts = windows(draft, room if few else min(room, _MOST_WINDOW_TOKENS), show)
+    size = room if few else min(room, _MOST_WINDOW_TOKENS)
+    sections = [run for section in desk.kind.sections(draft) for run in windows(section, size, show)]
+    parts = [list(chain(*part)) for part in windows(sections, size, desk.kind.show)]
     if len(parts) == 1:
         return [reading(checks, draft, "whole")]
     readings = [reading([c for c in checks if c.scope == "passage"], part, "part") for part in parts]

@@ -146,6 +146,16 @@ def test_a_long_document_is_covered_whole_and_once_across(moot, endpoint):
     assert "Rule 0:" in across.prompt and "Rule 899:" in across.prompt
 
 
+def test_a_long_document_is_parted_between_its_sections(moot, endpoint):
+    body = "".join(
+        f"A clerk at counter {n} stamps the form before the customer leaves.\n" for n in range(200)
+    )
+    Path("long.md").write_text("".join(f"## Branch {n}\n\n{body}\n" for n in range(5)))
+    moot("review", "long.md")
+    parts = [seen.prompt for seen in endpoint.asked("reviewer") if "You see one part" in seen.prompt]
+    assert len(parts) > 1 and all(part.count("counter") == 200 * part.count("## Branch") for part in parts)
+
+
 def test_several_files_and_no_file_as_its_own_evidence(moot, endpoint):
     Path("other.md").write_text("# Other\n\nA refund is never paid.\n")
     Path("policy.md").write_text("The law allows 14 days.\n")

@@ -66,6 +66,14 @@ class ReviewKind(Kind):
     def targets(self, state: State) -> Draft:
         return self._targets
 
+    def sections(self, elements: list[Element]) -> list[list[Element]]:
+        runs: list[list[Element]] = []
+        for element in elements:
+            if not runs or element.id in self._lines.openers:
+                runs.append([])
+            runs[-1].append(element)
+        return runs
+
     def show(self, elements: Iterable[Element]) -> str:
         return show_lines(elements)
 

@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
+from engine.checks.parse import parse
 from engine.evidence.places import place_of
 from engine.evidence.split.spans import Span, quotable
 from engine.records.evidence import Source
@@ -28,6 +30,15 @@ class Lines:
         if len(self.documents) == 1:
             return "DOC" if line is None else f"L{line}"
         return f"D{index + 1}" + ("" if line is None else f"L{line}")
+
+    @cached_property
+    def openers(self) -> set[str]:
+        """The targets with which a file or a section begins."""
+        return {
+            self.target(index, line)
+            for index, document in enumerate(self.documents)
+            for line in [None, *(section.line for section in parse(document).sections if section.title)]
+        }
 
     def elements(self) -> dict[str, Element]:
         return {
