@@ -25,14 +25,17 @@ CEILING = _any(
 FLOOR = _any(
     r"at least, no (?:less|fewer|lower) than, minimum, (?:not|never) (?:\w+ )?(?:below|under)", _NEAR
 )
-UNDER = _any("under, below, less than, fewer than, inside, during", _NEXT)
-OVER = _any("above, over, beyond, exceed~, (?:more|longer|higher|later|greater) than", _NEXT)
+UNDER = _any("under, below, (?:less|fewer|lower|smaller|shorter) than, inside, during", _NEXT)
+OVER = _any(
+    "above, over, beyond, exceed~, (?:more|longer|higher|later|greater|larger|bigger|heavier|older) than",
+    _NEXT,
+)
 UP_TO = _any("up to", _NEXT)
 DUE = _any("by, before, until, due(?: on)?", _NEXT)
 TAKES = _any("takes?, took, taking", r"\W*(?:\w+\W+){0,3}$")
 COUNTDOWN = _any("after, in", r" $")
 BACKGROUND_BEFORE = _any(
-    r"every, (?<!to )last, past, previous, since, ha(?:s|ve|d) (?:been|\w+ed|done) .*for", _NEXT
+    r"every, (?:the|our) last, past, previous, since, ha(?:s|ve|d) (?:been|\w+ed|done) .*for", _NEXT
 )
 BACKGROUND_AFTER = re.compile(r"\s*(?:ago|old|later|earlier|after)\b")
 
@@ -40,6 +43,7 @@ BACKGROUND_AFTER = re.compile(r"\s*(?:ago|old|later|earlier|after)\b")
 AVAILABLE = _any(
     """availab~, enough, sufficient, set aside, earmark~, allocat~, free, spare, left, remain~, allow~,
     permit~, lets?, gives?, grant~, afford~, window, range, holds?, held, keeps?, kept, stays?, lasts, lasted,
+    (?:will|to) last,
     carr(?:y|ies), seats, fits?, handle[sd]?, supports?, sustain~, tolerat~, withstand~, surviv~,
     cover(?:s|ed)?, rated, safe~, manage[sd], reserve~, runway, life, ran, endurance, headroom, expir~, ends?,
     closes, valid, can(?! be| take| last| run to), may(?= make| use| send| spend| run),
@@ -63,6 +67,7 @@ PERMISSION = _any(
     "may, can, only, must, shall, should, need~, requir~, acceptable, target, goal, aim~, ha(?:s|ve) to"
 )
 DENIAL = _any(r"not, never, no, cannot, \w+n't, any, anything, forbid~, prohibit~")
+REFUSAL = _any("reject~, refus~, block~, den(?:y|ied), fail~, not, forbid~, prohibit~, banned")
 CONDITION = _any("if, when, whenever, once, any, anything")
 CONSEQUENCE = re.compile(r"(?:,| then| must| should| we| is to| are to| has to| have to) .*", re.IGNORECASE)
 PROMISE = _any("promis~, guarante~, commit~, target, sla")

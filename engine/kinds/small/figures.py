@@ -136,7 +136,11 @@ def _threshold(before: str, after: str) -> int:
     over, under = cues.OVER.search(before), cues.UNDER.search(before)
     wanted = cues.PERMISSION.search(before)
     if not (over or under) or not (
-        wanted or cues.CONDITION.search(before) or cues.DENIAL.search(before) or cues.PERMISSION.search(after)
+        wanted
+        or cues.CONDITION.search(before)
+        or cues.DENIAL.search(before)
+        or cues.PERMISSION.search(after)
+        or cues.REFUSAL.search(after)
     ):
         return 0
     # "It is repaired when that costs less than 4,000" leads with what the condition allows.

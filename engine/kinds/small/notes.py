@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from engine.checks.figures import KnownFigures
 from engine.debate.desk import Desk
 from engine.debate.kind import Step
-from engine.debate.material import FACTS_SHARE, fitting, show_fact
+from engine.debate.material import FACTS_SHARE, fitting
 from engine.debate.schema import Reply, one_of, record
 from engine.kinds.small.asking import SENTENCE, Gate, question
 from engine.kinds.small.pairing import Reading
@@ -38,11 +38,12 @@ def _in_order(facts: Sequence[Fact]) -> list[Fact]:
 async def research(desk: Desk, state: State, step: Step) -> Turn:
     passages = passages_for(desk)
     reading = Reading(desk.inputs.brief.text, desk.inputs.brief.options, statements_of(passages))
-    paired = [figure.statement for pair in reading.pairs()[:3] for figure in pair.figures]
-    ranked = [*paired, *reading.gaps(), *sorted(reading.statements, key=lambda s: -reading.relevance(s))]
-    facts = [desk.library[fact_id] for fact_id in dict.fromkeys(statement.fact for statement in ranked)]
+    paired = [
+        desk.library[i] for pair in reading.pairs()[:3] for figure in pair.figures for i in figure.facts
+    ]
     room = min(desk.budget(role, FACTS_SHARE) for role in desk.kind.speakers)
-    return Turn(facts=_in_order(fitting(facts, room, show_fact)), read=[fact.id for fact in passages])
+    facts = [*desk.library.select(desk.kind.topics(), room), *paired]
+    return Turn(facts=_in_order(facts), read=[fact.id for fact in _in_order([*passages, *facts])])
 
 
 def reading_of(desk: Desk, state: State) -> Reading:
