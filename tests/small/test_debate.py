@@ -177,3 +177,11 @@ def test_a_whole_debate_on_the_135m_model(moot, monkeypatch):
         if fact["source"] != "brief":
             lines = Path(fact["source"]).read_text().split("\n")[fact["line_start"] - 1 : fact["line_end"]]
             assert fact["quote"] in "\n".join(lines)
+
+
+def test_a_revised_figure_replaces_the_old_one(decide, moot):
+    sources = SAMPLES / "scope" / "sources"
+    first = decide("Single sign-on in March or June?", "-s", sources, options=["March", "June"]).json
+    revised = moot("revise", "last", "The team now has 8 weeks left before the March freeze.", "--json").json
+    assert (first["decision"]["choice"], revised["decision"]["choice"]) == ("June", "March")
+    assert [o["outcome"] for o in revised["objections"] if o["severity"] == "blocker"] == ["overruled"]

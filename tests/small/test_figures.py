@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from engine.evidence.library import Library
 from engine.kinds.small.pairing import Reading
@@ -94,3 +96,27 @@ def test_a_wrapped_sentence_is_one_statement():
         "Restores must finish within 4 hours.",
         "Dr. Ames agrees.",
     ]
+
+
+@pytest.mark.parametrize("cell", ["3000", "3000.0", '"3,000"', "3 000", "3E+03"])
+def test_a_table_reads_the_same_however_it_was_saved(cell):
+    [figure] = read(f"Requests Per Second,Plan\n{cell},Alpha\n", "plans.csv").figures
+    assert (figure.dimension, figure.value, figure.statement.cells[0][1]) == ("count/time", 3000, "Alpha")
+
+
+def test_an_ambiguous_cell_is_not_compared():
+    assert read("plan;seats\nAlpha;3.000\n", "plans.csv").figures == []
+
+
+PIECES = (
+    '0~1,200~3.5~$~%~k~-~:~,~.~|~"~(~09:30~5pm~to~May~31~2027-02-30~half~twice~one~hundred'
+    "~a~per~each~days~kg~m~must~within~under~if~Alpha~Beta~\n~\n\n~#"
+)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(PIECES.split("~")), max_size=40), st.sampled_from(["a.md", "a.csv"]))
+def test_any_text_gives_only_pairs_of_like_figures(pieces, name):
+    for pair in read("name,per day,cost\n" + " ".join(pieces), name).pairs(least=-99):
+        assert pair.need.dimension == pair.room.dimension
+        assert pair.margin >= 0

@@ -24,7 +24,9 @@ from engine.records.decision import Comparison
 from engine.records.objection import Objection
 from engine.records.transcript import State, Turn
 
-LIMIT_BROKEN = "decision-risk.limit-broken"
+RULE_OUT = "Rule it out unless"
+"""Opens the suggestion of every objection that a finding raised."""
+_LIMIT_BROKEN = "decision-risk.limit-broken"
 _OVERLOOKED = "decision-risk.overlooked-fact"
 _QUESTION_NOTES_TOKENS = 320
 _LONGEST_QUESTION = 600
@@ -180,8 +182,8 @@ async def _objections(desk: Desk, state: State, reading: Reading, option_id: str
     own = [finding for finding in findings_in(state) if finding.option == option]
     broken = [
         Objection(
-            id="", round=0, check=LIMIT_BROKEN, target=option_id, severity="blocker", facts=finding.facts,
-            problem=finding.statement, suggestion=f"Rule it out unless {finding.reversal}.",
+            id="", round=0, check=_LIMIT_BROKEN, target=option_id, severity="blocker", facts=finding.facts,
+            problem=finding.statement, suggestion=f"{RULE_OUT} {finding.reversal}.",
         )
         for finding in own
         if not finding.holds
@@ -228,8 +230,9 @@ async def answer(desk: Desk, state: State, step: Step) -> Turn:
     replies = []
     for assignment in assignments(desk.kind, state, step.speaker, step.action):
         objection = assignment.objection
+        from_finding = objection.suggestion.startswith(RULE_OUT)
         # A minor point goes to the arbiter as it is: the same model would only be asked the same thing twice.
-        if objection.raised_by == PERSON or objection.severity == "minor" or finding_behind(state, objection):
+        if objection.raised_by == PERSON or objection.severity == "minor" or from_finding:
             stands, reason = True, desk.say("Nothing on record answers this.", "记录中没有可反驳此点的内容。")
         else:
             stands, reason = await is_drawback(desk, state, "writer", objection)

@@ -9,6 +9,7 @@ from engine.debate.schema import Reply
 from engine.kinds.decision.scoring import is_disqualified, total
 from engine.kinds.decision.verdict import closing_notes, none_qualifies, ruling_turn, unstable_warning
 from engine.kinds.small.arguing import (
+    RULE_OUT,
     finding_behind,
     findings_in,
     is_drawback,
@@ -51,6 +52,8 @@ async def _outcome(desk: Desk, state: State, objection: Objection) -> tuple[Outc
     if objection.raised_by == PERSON:
         return "upheld", desk.say("A person raised it.", "由人工提出。")
     finding = finding_behind(state, objection)
+    if not finding and objection.suggestion.startswith(RULE_OUT):
+        return "overruled", "The revision replaced what this rested on."
     if finding and finding.dimension:
         return "upheld", "Code compared the two quoted figures."
     if finding:

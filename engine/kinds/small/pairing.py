@@ -15,6 +15,7 @@ PLAUSIBLE = 3.0
 """The score from which two figures are taken to be about the same thing."""
 _CONCEIVABLE = 1.0
 _FAR_APART = 60
+_CHANGE = re.compile(r"change \d+")
 _CENTURY_DAYS = 36_500
 
 
@@ -39,10 +40,12 @@ class Reading:
 
     def __init__(self, question: str, options: Sequence[str], statements: Sequence[Statement]) -> None:
         self.options, self.statements = list(options), list(statements)
-        self.figures = figures_of(statements)
         self._asked = stems(" ".join([question, *options]))
         self._hints: dict[str, frozenset[str]] = {}
         self._uses = Counter(term for statement in statements for term in statement.terms)
+        figures = figures_of(statements)
+        changed = [figure for figure in figures if _CHANGE.fullmatch(figure.statement.source)]
+        self.figures = [old for old in figures if not any(self._replaces(new, old) for new in changed)]
         own = {option: stems(option) for option in options}
         # "Move to the new site, or stay?" says more of each option than "Move" and "Stay" do.
         for half in halves if len(halves := re.split(r",? or ", question)) == len(options) else []:
@@ -54,6 +57,12 @@ class Reading:
             option: terms.difference(*(own[other] for other in own if other != option))
             for option, terms in own.items()
         }
+
+    def _replaces(self, new: Figure, old: Figure) -> bool:
+        """Whether a figure that `revise` was given takes the place of an earlier one for the same thing."""
+        later = int(new.statement.fact[1:]) > int(old.statement.fact[1:])
+        alike = new.dimension == old.dimension and new.room * old.room > 0
+        return later and alike and self.link(new.statement, old.statement, stems(new.text)) >= 1
 
     def relevance(self, statement: Statement) -> float:
         """How much a statement shares with the question, directly or, for a row, through a mention of it."""

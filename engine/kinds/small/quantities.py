@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 
 from engine.checks.numerals import DIGITS, SCALE, SPELLED, value_of
 from engine.kinds.small.cues import PRICE
@@ -49,7 +50,7 @@ _AMOUNT = re.compile(
     r"(?<![\w.,:/#-])(?P<currency>[$€£¥]|(?:USD|EUR|GBP) )?"
     rf"(?P<number>(?P<digits>{DIGITS})(?![:/]?\d)(?:{SCALE})?|(?!an? (?!hund|thou|mill|doz))(?:{SPELLED}))"
 )
-_WORD = r"(?:%|°C|[A-Za-z]+)"
+_WORD = r"(?:%|°[Cc]|[A-Za-z]+)"
 _UNIT = re.compile(rf"[ -]?({_WORD})(?:[ -]({_WORD}))?")
 _PERIOD = re.compile(r"(?: ?/ ?| (?:per|an?|each|every) )([A-Za-z]+)\b")
 # A number before one of these counts nothing: "3 of them", "version 2 is out".
@@ -85,9 +86,15 @@ def find_quantities(text: str) -> list[Quantity]:
 
 def with_unit(cell: str, header: str) -> str:
     """A table cell with the unit that only its header gives: `31` under `effort_days` is `31 days`."""
-    if not re.fullmatch(r"\d[\d,.]*", cell):
+    if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell):
+        # Three thousand or three, depending on who saved the file. No figure is better than a wrong one.
+        return ""
+    if re.fullmatch(r"\d+(?:\.\d+)?[eE][+-]?\d\d?", cell):
+        cell = f"{Decimal(cell):f}"
+    cell = re.sub(r"(?<=\d) (?=\d{3}\b)", ",", cell)
+    if not re.fullmatch(DIGITS, cell):
         return cell
-    words = re.findall(_WORD, header)
+    words = re.findall(_WORD, header.lower())
     period = _PERIOD.search(" ".join(words))
     if period and _unit(period[1]):
         counted = re.findall(_WORD, " ".join(words)[: period.start()])
@@ -162,9 +169,14 @@ def _measure(text: str, number: re.Match[str]) -> tuple[str | None, float, int]:
     noun = words if words and not _NOT_NOUNS.match(words[1]) else None
     if noun and (unit := _unit(noun[2])):
         return *unit, noun.end(2)
-    if "." in number["number"] or _LABEL.search(before) or re.fullmatch(r"(19|20)\d\d", number[0]):
+    plural = noun and noun[1].endswith("s")
+    if (
+        ("." in number["number"] and not plural)
+        or _LABEL.search(before)
+        or re.fullmatch(r"(19|20)\d\d", number[0])
+    ):
         # A version, a year or a name such as "Building 7", unless it opens a sentence and counts something.
-        opening = _LABEL.match(before) and noun and noun[1].endswith("s") and "." not in number["number"]
+        opening = _LABEL.match(before) and plural and "." not in number["number"]
         if not opening:
             return None, 1, 0
     if noun and noun[0][0] == " ":

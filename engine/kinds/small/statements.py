@@ -93,7 +93,10 @@ def _cells(fact: Fact) -> tuple[tuple[str, str], ...]:
         )
         if 1 < len(values) <= len(names):
             names = [name.replace("_", " ") for name in names]
-            return tuple(zip(names, values, strict=False))
+            cells = list(zip(names, values, strict=False))
+            # The row's name goes first, wherever the table has it.
+            name = next((cell for cell in cells if re.match(r"[^\W\d]", cell[1])), cells[0])
+            return (name, *(cell for cell in cells if cell is not name))
     return ()
 
 
