@@ -120,3 +120,7 @@ def test_any_text_gives_only_pairs_of_like_figures(pieces, name):
     for pair in read("name,per day,cost\n" + " ".join(pieces), name).pairs(least=-99):
         assert pair.need.dimension == pair.room.dimension
         assert pair.margin >= 0
+
+
+def test_a_limit_is_not_compared_with_its_own_repetition():
+    assert read("The cellar must stay under 12 C.\n\nThe cellar alarm is set to 12 C.").pairs() == []

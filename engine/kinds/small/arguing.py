@@ -99,7 +99,9 @@ async def _case(desk: Desk, reading: Reading, option: str, findings: Sequence[Fi
         [finding.statement for finding in met],
         [fact for finding in met for fact in finding.facts],
     )
-    if notes := uncompared(reading, option, findings):
+    notes = uncompared(reading, option, findings)
+    # Sources argue for their proposal, and the model would offer that as the case for a bare "Reject".
+    if notes and not cues.HOLDING_BACK.fullmatch(option):
         benefit = option
         if writes_english(desk) and len(notes) > 1:
             # Its own sentence is often a fragment, so it only selects the source's and needs no gate.

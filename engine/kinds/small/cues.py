@@ -102,4 +102,5 @@ GAP = _any(
 )
 
 # Searched in an option.
-HOLDING_BACK = _any("no, not, don't, defer~, postpon~, delay, reject, drop, skip, cancel, later")
+BARE_VERDICT = _any("yes, no, accept, approve, reject, decline")
+HOLDING_BACK = _any("no, not, don't, defer~, postpon~, delay, reject, decline, drop, skip, cancel, later")

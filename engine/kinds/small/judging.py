@@ -114,7 +114,7 @@ async def decide(desk: Desk, state: State, step: Step) -> Turn:
     )
     reasons = [*_account(shown), _remainder(desk, settled, shown, choice)]
     facts = [*(fact for finding in shown for fact in finding.facts), *settled.facts]
-    if choice and len(settled.left) > 1:
+    if choice and len(settled.left) > 1 and eligible[choice].facts:
         reasons.append(desk.say("The case for it: ", "其理由：") + eligible[choice].content["case"])
         facts += eligible[choice].facts
     computed = shown and all(finding.dimension for finding in shown) and len(settled.left) < 2 and not totals
@@ -148,9 +148,9 @@ def _account(findings: Sequence[Finding]) -> list[str]:
     sentences = []
     for limit in dict.fromkeys(finding.rule for finding in findings):
         own = [finding for finding in findings if finding.rule == limit]
-        sentences.append(
-            f"{'The must-have is' if own[0].must else 'The sources say'}: “{limit.rstrip('.')}.”"
-        )
+        opening = "The question is" if limit.endswith("?") else "The sources say"
+        stop = "" if limit.endswith((".", "?", "!")) else "."
+        sentences.append(f"{'The must-have is' if own[0].must else opening}: “{limit}”{stop}")
         sentences += [f"“{f.option}” {'passes' if f.holds else 'is ruled out'}: {f.statement}" for f in own]
     return sentences
 
@@ -207,7 +207,10 @@ def _dissent(desk: Desk, state: State, choice: str | None) -> str:
         rival = max(rivals, key=lambda option: (option.content["option"] not in failed, total(option) or 0))
         name, case = rival.content["option"], rival.content["case"]
         return desk.say(f"For “{name}”: {case}", f"支持「{name}」的理由：{case}")
-    standing = [o.problem for o in state.objections.values() if o.outcome == "accepted_risk"]
+    chosen = {option.id for option in state.of_type("option") if option.content["option"] == choice}
+    standing = [
+        o.problem for o in state.objections.values() if o.outcome == "accepted_risk" and o.target in chosen
+    ]
     return next(
         iter(standing), desk.say("No argument for another option was found.", "未找到支持其他方案的论据。")
     )

@@ -56,7 +56,7 @@ def notes_on(
     reading: Reading, option: str | None, budget_tokens: int = _OPTION_NOTES_TOKENS
 ) -> list[Statement]:
     """What the sources say of an option, in source order. If they never name it, what names no other."""
-    told = [s for s in reading.statements if not s.is_title and not s.text.endswith(("?", "？", ":"))]
+    told = [s for s in reading.statements if not s.is_title and not s.text.endswith(("?", "？", ":", ","))]
     weights: dict[Statement, float] = {}
     if option:
         told = [statement for statement in told if reading.owner(statement) in (None, option)]

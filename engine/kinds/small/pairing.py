@@ -46,7 +46,8 @@ class Reading:
         figures = figures_of(statements)
         changed = [figure for figure in figures if _CHANGE.fullmatch(figure.statement.source)]
         self.figures = [old for old in figures if not any(self._replaces(new, old) for new in changed)]
-        own = {option: stems(option) for option in options}
+        # "Accept" does not name a thing, so a sentence with "acceptable" is not about it.
+        own = {option: stems("" if cues.BARE_VERDICT.fullmatch(option) else option) for option in options}
         # "Move to the new site, or stay?" says more of each option than "Move" and "Stay" do.
         for half in halves if len(halves := re.split(r",? or ", question)) == len(options) else []:
             words = stems(half)
@@ -135,6 +136,9 @@ class Reading:
     def _may_meet(self, need: Figure, room: Figure) -> bool:
         stated = is_stated(need, room)
         if need.dimension != room.dimension or need.room > room.room or (need.also and room.also):
+            return False
+        if need.text == room.text and not (need.column or room.column) and need.room >= 0:
+            # Two sentences that give the same limit.
             return False
         if need.statement.source == room.statement.source and need.column and room.column:
             return stated and need.statement is room.statement and need.column != room.column
