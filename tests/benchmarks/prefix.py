@@ -15,12 +15,10 @@ from engine.settings import load_settings
 events = open_run(load_settings().home, sys.argv[1]).events()
 calls = calls_in(events)
 prompts = ["\n".join(message["content"] for message in call.messages).encode() for call in calls]
-repeated = sum(
-    call.prompt_tokens
-    * max((len(commonprefix([prompt, other])) for other in prompts[:index]), default=0)
-    / len(prompt)
-    for index, (call, prompt) in enumerate(zip(calls, prompts, strict=True))
-)
+repeated = 0
+for index, prompt in enumerate(prompts):
+    shared = [commonprefix([prompt, earlier]) for earlier in prompts[:index]]  # noqa: RUF071 (texts, not paths)
+    repeated += calls[index].prompt_tokens * max(map(len, shared), default=0) / len(prompt)
 usage = Usage.of(calls)
 print(
     f"{usage.calls} calls in {sequential_steps(events)} steps; {usage.completion_tokens} tokens emitted; "

@@ -48,8 +48,9 @@ def one_decision(name, endpoint, environment):
     wall, _ = timed(MOOT, *SCOPE, "-q", **environment)
     run, busy = open_run(Path(environment["MOOT_HOME"]), "last"), seconds_in_flight(endpoint.requests)
     print(
-        f"{name} ({run.result().stop_reason}): {sequential_steps(run.events())} sequential steps; the process "
-        f"took {wall / busy:.2f} times the {busy:.1f} s in flight, the run {wall_seconds(run.events()) / busy:.2f}"
+        f"{name} ({run.result().stop_reason}): {sequential_steps(run.events())} sequential steps; "
+        f"the process took {wall / busy:.2f} times the {busy:.1f} s in flight, "
+        f"the run {wall_seconds(run.events()) / busy:.2f}"
     )
 
 

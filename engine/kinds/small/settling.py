@@ -83,4 +83,4 @@ def _missing(reading: Reading, findings: Sequence[Finding]) -> Settlement | None
         if shared >= (_SAME_SUBJECT if computed else 1) or (not computed and reading.relevance(gap)):
             return Settlement("insufficient_evidence", gap=gap)
     limit = None if findings else reading.lone_limit()
-    return limit and Settlement("insufficient_evidence", gap=limit, is_limit=True)
+    return Settlement("insufficient_evidence", gap=limit, is_limit=True) if limit else None
