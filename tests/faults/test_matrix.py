@@ -6,8 +6,10 @@ import pytest
 
 from tests.faults.jobs import DECIDE, JOBS, RESUME, newest_trace, substance
 from tests.support.endpoint import Wire, http_error
+from tests.support.scripts import sound_prd
 
-ROLES = ("researcher", "writer", "reviewer", "arbiter")
+PRD_ROLES = ("planner", "analyst", "architect", "modeller")
+ROLES = ("researcher", "writer", "reviewer", "arbiter", *PRD_ROLES)
 TRANSIENT = {
     "429": http_error(429, retry_after="0.01"),
     "500": http_error(500),
@@ -41,57 +43,64 @@ def press(seen):
 
 
 @pytest.fixture
-def expected(moot, endpoint):
-    """The decision's result and number of calls when nothing goes wrong."""
-    if not _undisturbed:
-        _undisturbed.update(result=substance(moot(*DECIDE).json), calls=len(endpoint.requests))
+def command(role):
+    """The shortest job in which the role speaks."""
+    return (*JOBS["prd"], "--data-model", "--mode", "pipeline") if role in PRD_ROLES else DECIDE
+
+
+@pytest.fixture
+def expected(moot, endpoint, command):
+    """The job's result and number of calls when nothing goes wrong."""
+    if command not in _undisturbed:
+        _undisturbed[command] = {"result": substance(moot(*command).json), "calls": len(endpoint.requests)}
         endpoint.reset()
-    return _undisturbed
+    return _undisturbed[command]
 
 
 @at_each_role
 @pytest.mark.parametrize("fault", TRANSIENT)
-def test_a_passing_fault_changes_nothing(fault, role, moot, endpoint, expected):
+def test_a_passing_fault_changes_nothing(fault, role, command, moot, endpoint, expected):
     endpoint.on(role, reply=TRANSIENT[fault], times=2)
-    outcome = moot(*DECIDE)
+    outcome = moot(*command)
     assert (outcome.code, substance(outcome.json)) == (0, expected["result"])
     assert len(endpoint.requests) == expected["calls"] + 2
     assert newest_trace().read_text(encoding="utf-8").count('"fault"') == 2
 
 
 @at_each_role
-def test_a_dripping_server_is_given_up_on_and_asked_again(role, moot, endpoint, expected):
+def test_a_dripping_server_is_given_up_on_and_asked_again(role, command, moot, endpoint, expected):
     endpoint.on(role, reply=Wire(travel="drip"), times=1)
-    outcome = moot(*DECIDE, "--timeout", 0.5)
+    outcome = moot(*command, "--timeout", 0.5)
     assert (outcome.code, substance(outcome.json)) == (0, expected["result"])
     assert "no whole reply" in newest_trace().read_text(encoding="utf-8")
 
 
 @at_each_role
 @pytest.mark.parametrize("fault", UNUSABLE)
-def test_an_unusable_reply_is_asked_for_again(fault, role, moot, endpoint):
+def test_an_unusable_reply_is_asked_for_again(fault, role, command, moot, endpoint):
+    sound_prd(endpoint)
     endpoint.on(role, reply=UNUSABLE[fault], times=1)
-    outcome = moot(*DECIDE)
+    outcome = moot(*command)
     assert (outcome.code, outcome.json["status"]) == (0, "complete")
     assert sum("could not be used" in seen.prompt for seen in endpoint.asked(role)) == 1
 
 
 @at_each_role
-def test_missing_usage_is_null_and_never_zero(role, moot, endpoint, expected):
+def test_missing_usage_is_null_and_never_zero(role, command, moot, endpoint, expected):
     endpoint.on(role, reply=Wire(usage=None), times=1)
-    result = moot(*DECIDE).json
-    assert result["decision"] == expected["result"]["decision"]
+    result = moot(*command).json
+    assert all(result[part] == expected["result"][part] for part in ("decision", "prd"))
     assert (result["usage"]["calls"], result["usage"]["prompt_tokens"]) == (expected["calls"], None)
     assert any("token usage" in warning for warning in result["warnings"])
 
 
 @at_each_role
 @pytest.mark.parametrize("fault", FATAL)
-def test_a_fatal_fault_stops_at_once_and_loses_nothing(fault, role, moot, endpoint, expected):
+def test_a_fatal_fault_stops_at_once_and_loses_nothing(fault, role, command, moot, endpoint, expected):
     wire, remedy = FATAL[fault]
     endpoint.on(role, reply=wire, times=1)
 
-    stopped = moot(*DECIDE, "--concurrency", 1)
+    stopped = moot(*command, "--concurrency", 1)
 
     assert (stopped.code, stopped.json["status"], stopped.json["stop_reason"]) == (3, "incomplete", "error")
     assert all(part in stopped.json["error"] for part in (role, "custom:scripted", remedy))
@@ -118,10 +127,10 @@ def test_a_silent_judge_leaves_the_run_incomplete_until_it_speaks(silence, job, 
     assert "open" not in {objection["outcome"] for objection in resumed.json["objections"]}
 
 
-@pytest.mark.parametrize("role", ["researcher", "writer"])
-def test_a_silent_author_is_never_passed_over_in_silence(role, moot, endpoint, expected):
+@pytest.mark.parametrize("role", ["researcher", "writer", *PRD_ROLES])
+def test_a_silent_author_is_never_passed_over_in_silence(role, command, moot, endpoint, expected):
     endpoint.on(role, reply="")
-    result = moot(*DECIDE).json
+    result = moot(*command).json
     said = [result["error"] or "", *set(result["warnings"]) - set(expected["result"]["warnings"])]
     assert any(role in sentence for sentence in said)
 
