@@ -23,7 +23,6 @@ def marking(**statuses):
 
 
 def a_new_point_each_round(endpoint):
-    endpoint.delay = 0.02
     for check in ("hidden-cost", "weak-evidence", "misread-fact"):
         endpoint.on("reviewer", "review", raising({"check": f"decision-risk.{check}"}), times=1)
 
@@ -60,6 +59,7 @@ def test_a_ruling_that_follows_the_order_gets_a_third_with_low_confidence(moot, 
 
 
 def test_the_breaker_stops_after_three_rounds_in_at_most_twelve_steps(moot, endpoint):
+    endpoint.delay = 0.25
     a_new_point_each_round(endpoint)
     endpoint.on("arbiter", "decide", lambda seen: {"ruling": seen.choices("ruling")[0]})
     result = moot(*SCOPE).json
@@ -95,7 +95,7 @@ def test_an_accepted_rebuttal_is_withdrawn(moot, endpoint):
 
 
 def test_minor_objections_buy_no_round_and_no_step(moot, endpoint):
-    endpoint.delay = 0.05
+    endpoint.delay = 0.25
     endpoint.on("reviewer", reply=raising({"severity": "minor"}))
     result = moot(*SCOPE).json
     assert (result["rounds"], result["objections"][0]["decided_by"]) == (1, "arbiter")

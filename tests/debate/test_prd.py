@@ -202,7 +202,7 @@ def test_a_must_have_that_nobody_covers_stands_as_typed_and_flagged(moot, endpoi
 
 
 def test_five_modules_that_converge_in_round_two_fit_the_budget_of_calls_and_steps(moot, endpoint):
-    endpoint.delay = 0.05
+    endpoint.delay = 0.25
     sound_prd(endpoint, modules=5)
     in_round_one(endpoint, *({"target": target} for target in ("G1", "X1", "M2", "R1", "R5", "R7", "R9")))
     endpoint.on("reviewer", "review", raising({"target": "N1"}), times=1)

@@ -113,7 +113,7 @@ def test_a_person_s_ruling_makes_a_child_run_and_holds_in_later_reviews(moot, en
 
 
 def test_a_panel_reviews_at_once_and_its_duplicates_are_merged(moot, endpoint):
-    endpoint.delay = 0.05
+    endpoint.delay = 0.25
     endpoint.on("reviewer", "review", raising({"target": "L5", "problem": "Nobody approves a refund."}))
     result = moot("review", "spec.md", "-c", "security", "-c", "privacy", "--json").json
     packs = {seen.choices("objections", "check")[0].split(".")[0] for seen in endpoint.asked("reviewer")}

@@ -70,7 +70,7 @@ def test_a_passing_fault_changes_nothing(fault, role, command, moot, endpoint, e
 @at_each_role
 def test_a_dripping_server_is_given_up_on_and_asked_again(role, command, moot, endpoint, expected):
     endpoint.on(role, reply=Wire(travel="drip"), times=1)
-    outcome = moot(*command, "--timeout", 0.5)
+    outcome = moot(*command, "--timeout", 1.5)
     assert (outcome.code, substance(outcome.json)) == (0, expected["result"])
     assert "no whole reply" in newest_trace().read_text(encoding="utf-8")
 

@@ -150,7 +150,7 @@ def lines_of(ran):
 
 
 def test_a_batch_isolates_failures_and_shares_one_limit(moot, endpoint):
-    endpoint.delay = 0.02
+    endpoint.delay = 0.1
     move = {"kind": "decision", "question": "Move?", "options": ["Go", "Stay"], "sources": ["notes.md"]}
     write_jobs(move, "{broken", move | {"options": ["Go"]}, "", move, {"kind": "article", "topic": "Leases"})
     ran = moot("batch", "jobs/all.jsonl", "--concurrency", 2)
