@@ -20,7 +20,6 @@ short_text = st.text("ab 1.%\n网关_é", max_size=40)
 
 
 @seeded
-@settings(derandomize=True, deadline=None)
 @given(short_text, short_text)
 def test_a_difference_holds_both_texts(old, new):
     spans = word_diff(old, new)
@@ -74,7 +73,6 @@ def modules_of(dependencies):
 
 
 @seeded
-@settings(derandomize=True, deadline=None)
 @given(st.lists(st.sets(st.integers(0, 11), max_size=4), min_size=1, max_size=12))
 def test_boxes_never_overlap_and_each_dependency_is_an_arrow_down(drawn):
     dependencies = [{other for other in needed if other < index} for index, needed in enumerate(drawn)]
