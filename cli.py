@@ -7,6 +7,7 @@ import click
 
 from engine.commands.process import set_up
 from engine.errors import MootError
+from engine.safe import strip_controls
 
 _MODULES = {
     "decide": "jobs",
@@ -72,8 +73,6 @@ def main() -> int:
 
 
 def _fail(message: str, exit_code: int) -> int:
-    from engine.render.safe import strip_controls
-
     click.echo(f"moot: {' '.join(strip_controls(message).splitlines())}", err=True)
     return exit_code
 

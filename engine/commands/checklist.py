@@ -25,7 +25,7 @@ _case_options = stacked(
 
 
 def _notify(message: str) -> None:
-    from engine.render.safe import one_line
+    from engine.safe import one_line
 
     click.echo(one_line(message), err=True)
 
@@ -50,7 +50,7 @@ def list_checklists(as_json: bool) -> None:
       moot checklist list
     """
     from engine.checks.listing import summarise_checklists
-    from engine.render.safe import one_line
+    from engine.safe import one_line
     from engine.settings import load_settings
 
     summaries = summarise_checklists(load_settings().project_dir)
@@ -121,7 +121,7 @@ def lint(files: tuple[str, ...], as_json: bool) -> None:
     from engine.checks.lint import lint_file
     from engine.checks.load import find_checklist
     from engine.debate.roles import read_overrides, role_named
-    from engine.render.safe import one_line
+    from engine.safe import one_line
     from engine.settings import load_settings
 
     project_dir = load_settings().project_dir

@@ -17,9 +17,9 @@ from engine.records.base import Severity
 from engine.records.result import Result
 from engine.render.live import live_view
 from engine.render.output import check_outputs, write_output
-from engine.render.safe import strip_controls
 from engine.render.terminal import print_result
 from engine.runs.store import Run
+from engine.safe import strip_controls
 from engine.settings import load_settings
 
 

@@ -25,7 +25,7 @@ def doctor(as_json: bool, **flags: Any) -> None:
 
     from engine.errors import ModelError
     from engine.models.health import list_settings, probe_models
-    from engine.models.replies import printable
+    from engine.safe import strip_controls
     from engine.settings import load_settings
 
     settings = load_settings(**flags)
@@ -33,12 +33,12 @@ def doctor(as_json: bool, **flags: Any) -> None:
     if not as_json:
         width = max(len(setting.name) for setting in listed)
         for setting in listed:
-            click.echo(printable(f"{setting.name:<{width}}  {setting.value}  ({setting.origin})"))
+            click.echo(strip_controls(f"{setting.name:<{width}}  {setting.value}  ({setting.origin})"))
     probes = asyncio.run(probe_models(settings, lambda notice: click.echo(notice, err=True)))
     if as_json:
         print_json({"settings": list(map(asdict, listed)), "models": list(map(asdict, probes))})
     else:
         for probe in probes:
-            click.echo(printable("\n" + probe.summary()))
+            click.echo(strip_controls("\n" + probe.summary()))
     if any(probe.error for probe in probes):
         raise SystemExit(ModelError.exit_code)

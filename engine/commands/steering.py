@@ -14,7 +14,7 @@ from engine.errors import InputError
 from engine.records.base import SEVERITIES
 from engine.records.transcript import State, Turn
 from engine.render.live import LiveView
-from engine.render.safe import strip_controls
+from engine.safe import strip_controls
 
 _MENU = "[g]o on, [f]act, [o]bjection, [r]ule, [m]end, [v]iew, [s]top"
 

@@ -6,11 +6,11 @@ from engine.debate.desk import Desk
 from engine.debate.kind import Ids
 from engine.debate.stopping import stop_reason
 from engine.errors import InputError
-from engine.evidence.text import clean
 from engine.records.base import PERSON, Outcome, Severity
 from engine.records.evidence import Source
 from engine.records.objection import Move, Objection
 from engine.records.transcript import Element, State, Turn, fold
+from engine.safe import strip_controls
 
 OBJECTION_CHECK = "person.objection"
 
@@ -97,6 +97,6 @@ class PersonsTurn:
 
 
 def _said(text: str) -> str:
-    if said := clean(text).strip():
+    if said := strip_controls(text).strip():
         return said
     raise InputError("That was empty, so nothing was recorded.")

@@ -9,7 +9,6 @@ from engine.checks.load import load_checklists
 from engine.debate.roles import read_overrides
 from engine.errors import InputError
 from engine.evidence.load import load_document, load_sources, reading_warnings
-from engine.evidence.text import clean
 from engine.jobs.job import Job
 from engine.jobs.rulings_file import read_baseline, read_rulings
 from engine.kinds.document.template import load_template
@@ -18,6 +17,7 @@ from engine.records.brief import Brief
 from engine.records.evidence import BRIEF_SOURCE, Source
 from engine.records.inputs import Inputs
 from engine.runs.store import new_run_id
+from engine.safe import strip_controls
 from engine.settings import Settings
 
 _DEFAULT_CHECKLISTS = {"decision": "decision-risk", "prd": "core", "review": "core"}
@@ -61,7 +61,7 @@ def prepare(job: Job, settings: Settings) -> Inputs:
 
 def cleaned(text: str) -> str:
     """Typed text with line feeds only and no control characters, so that its lines can be cited."""
-    return clean(text).rstrip()
+    return strip_controls(text).rstrip()
 
 
 def distinct(texts: Iterable[str], flag: str) -> list[str]:

@@ -10,15 +10,12 @@ import json_repair
 from jsonschema import Draft202012Validator, ValidationError
 
 from engine.models.request import Json
+from engine.safe import strip_controls
 
 _TAG = "(?:think|thinking|thought|reasoning)"
 # A chat template may have opened the thought, so only its end is sure to be in the reply.
 _THOUGHT = re.compile(rf"\A(?!\{{|```).*?</{_TAG}>\s*", re.DOTALL | re.IGNORECASE)
 _STILL_THINKING = re.compile(f"<{_TAG}>", re.IGNORECASE)
-# Colour sequences, control characters but tab and line feed, direction overrides, lone surrogates.
-_UNPRINTABLE = re.compile(
-    "\x1b\\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
-)
 _MOST_PROBLEMS = 6
 _MOST_CHOICES = 12
 _DECODER = json.JSONDecoder(strict=False)
@@ -34,10 +31,6 @@ class Reading:
 
 
 _CUT_OFF = Reading(problems=["The reply was cut off before its end. Be briefer."], cut_off=True)
-
-
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("", text)
 
 
 def read_reply(text: str, schema: Json, *, cut_off: bool = False) -> Reading:
@@ -95,7 +88,7 @@ def _tidy(value: Any, schema: Json) -> Any:
     if isinstance(value, str) and schema.get("type") == "boolean":
         return {"true": True, "false": False}.get(value.strip().lower(), value)
     if isinstance(value, str) and value not in (choices := schema.get("enum", ())):
-        value = printable(value).strip()
+        value = strip_controls(value).strip()
         typed = value.strip("[]").casefold()
         # A check is often named without its pack.
         alike = [choice for choice in choices if f".{choice}".casefold().endswith(f".{typed}")]

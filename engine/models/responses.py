@@ -10,9 +10,9 @@ from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 from typing import Any
 
-from engine.models.replies import printable
 from engine.models.request import Json
 from engine.models.routes import Preset
+from engine.safe import one_line
 
 
 class Trouble(Enum):
@@ -76,7 +76,7 @@ def read_response(
     said = _mapping(error).get("message") or error or body.get("message") or body.get("detail")
     if not said and not text.lstrip().startswith("<"):
         said = "no reply in the response" if status == 200 else text
-    words = " ".join(printable(str(said or "a web page")).split())
+    words = one_line(str(said or "a web page"))
     if len(key) >= _SHORTEST_SECRET:
         words = words.replace(key, "[key]")
     cause = f"HTTP {status}: {words[:300]}".rstrip(". :")
@@ -140,7 +140,7 @@ def _completion(choice: Json, usage: Json) -> Completion:
     cost = usage.get("cost")
     return Completion(
         text=text.encode(errors="ignore").decode(),
-        finish_reason="refusal" if refusal else printable(str(choice.get("finish_reason") or "unknown")),
+        finish_reason="refusal" if refusal else one_line(str(choice.get("finish_reason") or "unknown")),
         prompt_tokens=prompt,
         completion_tokens=completion,
         cached_tokens=_count(usage.get("prompt_cache_hit_tokens", cached)),

@@ -22,7 +22,7 @@ from engine.render.outline import (
     merged,
     prose,
 )
-from engine.render.safe import strip_controls
+from engine.safe import strip_controls
 
 WIDE = r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]"
 """A Chinese or Japanese character, beside which a wrapped line implies no space."""

@@ -12,7 +12,7 @@ from rich.text import Text
 from engine.records.events import Call, Event, Fault, Rejection, Spoke, Started
 from engine.records.transcript import Turn
 from engine.render.narration import clock, counted, hanging, incident, turn_remarks, turn_summary
-from engine.render.safe import one_line, strip_controls
+from engine.safe import one_line, strip_controls
 
 _SPINNER = "-\\|/"
 _INDENT = 7

@@ -12,7 +12,7 @@ from engine.records.base import CODE, PERSON
 from engine.records.events import Fault, Rejection, Started, Stopped
 from engine.records.objection import Move, Objection
 from engine.records.transcript import Turn
-from engine.render.safe import one_line
+from engine.safe import one_line
 
 _STYLES = {
     "blocker": "bold red",

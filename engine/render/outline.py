@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Literal
 
-from engine.render.safe import one_line
+from engine.safe import one_line
 
 Tone = Literal["muted", "good", "warning", "bad"]
 

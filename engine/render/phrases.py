@@ -10,7 +10,7 @@ from engine.records.objection import Objection
 from engine.records.prd import Acceptance
 from engine.records.result import Result
 from engine.render.labels import Labels
-from engine.render.safe import one_line
+from engine.safe import one_line
 
 
 def shorten(text: str, limit: int) -> str:

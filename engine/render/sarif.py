@@ -16,7 +16,7 @@ from engine.records.objection import Objection
 from engine.records.result import Result
 from engine.render.labels import Labels
 from engine.render.phrases import relative_path, shorten
-from engine.render.safe import one_line, strip_controls
+from engine.safe import one_line, strip_controls
 
 _LEVELS: dict[Severity, str] = {"blocker": "error", "major": "warning", "minor": "note"}
 _SUPPRESSED = ("overruled", "accepted_risk")

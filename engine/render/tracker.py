@@ -9,7 +9,7 @@ from engine.records.prd import PRD, NonFunctional, Requirement
 from engine.records.result import Result
 from engine.render import phrases
 from engine.render.labels import Labels
-from engine.render.safe import one_line, strip_controls
+from engine.safe import one_line, strip_controls
 
 _LONGEST_TITLE = 250  # Trackers commonly refuse more than 255 characters.
 # A spreadsheet that expects semicolons starts a new cell after each one, and a new row on each line.

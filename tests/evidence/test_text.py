@@ -28,6 +28,11 @@ def test_chinese_after_a_long_english_opening_is_read():
     assert decode(text.encode("gb18030"), "notes.txt") == text
 
 
+def test_one_chinese_line_among_many_english_ones_is_read():
+    text = "Owner: 李明\n" + "The release is planned for the second week of March.\n" * 60 + CHINESE
+    assert decode(text.encode("gb18030"), "notes.txt") == text
+
+
 def test_controls_go_without_moving_any_line():
     plain = "Ordinary words fill most of this file. " * 20
     data = f"\x1b[31mred\x1b[0m\x07 a\x0cb\u2028c\u202e\x9b\tend\n{plain}".encode()

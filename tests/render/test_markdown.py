@@ -10,7 +10,7 @@ from engine.records.result import UnsourcedFigure
 from engine.render.body import body_blocks
 from engine.render.markdown import to_markdown, write_markdown
 from engine.render.outline import Heading, Item, Paragraph, Quote, Table, line, prose, strong
-from engine.render.safe import one_line
+from engine.safe import one_line
 from tests.support import results
 from tests.support.markup import tricky_text
 

@@ -5,8 +5,8 @@ import sys
 import pytest
 from rich.cells import cell_len
 
-from engine.render.safe import strip_controls
 from engine.render.terminal import print_result
+from engine.safe import strip_controls
 from tests.support import results
 
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")

@@ -14,7 +14,7 @@ from rich.text import Text
 from engine.evaluation.bench.cases import Case
 from engine.records.base import Record
 from engine.records.usage import Usage
-from engine.render.safe import one_line
+from engine.safe import one_line
 
 Method = Literal["single", "vote", "debate"]
 

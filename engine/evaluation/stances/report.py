@@ -11,7 +11,7 @@ from engine.evaluation.stances.scoring import Score
 from engine.evaluation.stances.tune import Tuning
 from engine.records.usage import Usage
 from engine.render.html.charts import BarChart, Paragraph, Table, chart_page
-from engine.render.safe import one_line, strip_controls
+from engine.safe import one_line, strip_controls
 
 Block = Paragraph | Table | BarChart
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from engine.evidence import limits
-from engine.evidence.text import clean
 from engine.records.evidence import Source
+from engine.safe import one_line
 
 _PLACE_CHARACTERS = 80
 
@@ -13,10 +13,6 @@ class PartlyScanned(Source):
     """A source of which some pages are only pictures. The loader turns them into a warning."""
 
     scanned_pages: list[int]
-
-
-def one_line(text: str) -> str:
-    return " ".join(clean(text).split())
 
 
 class Extract:

@@ -3,9 +3,10 @@
 import json
 import re
 
-from engine.evidence.text import clean, decode
+from engine.evidence.text import decode
 from engine.evidence.unreadable import Cause, UnreadableError
 from engine.records.evidence import Source
+from engine.safe import strip_controls
 
 _ESCAPES = re.compile(r"\\\\|(?:\\u(?!00[0-7])[0-9a-fA-F]{4})+")
 _VALUE_START = re.compile(r"\S")
@@ -32,4 +33,4 @@ def _validate(text: str, name: str) -> None:
 def _unescape(match: re.Match[str]) -> str:
     """Many programs write Chinese as escapes, which nobody could read or search."""
     letters: str = json.loads(f'"{match[0]}"')
-    return letters if letters != "\\" and clean(letters) == letters else match[0]
+    return letters if letters != "\\" and strip_controls(letters) == letters else match[0]

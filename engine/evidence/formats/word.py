@@ -10,11 +10,12 @@ from docx.oxml.ns import qn
 from docx.package import Package
 from lxml.etree import _Element as Element
 
-from engine.evidence.formats.extract import Extract, one_line
+from engine.evidence.formats.extract import Extract
 from engine.evidence.formats.office import office_file
 from engine.evidence.formats.sections import Sections
 from engine.evidence.formats.word_styles import Styles, find, value
 from engine.records.evidence import Source
+from engine.safe import one_line
 
 _PARAGRAPH, _TABLE, _ROW, _CELL, _TEXT, _RUN = (qn(f"w:{tag}") for tag in ("p", "tbl", "tr", "tc", "t", "r"))
 _TEXT_BOX = qn("w:txbxContent")

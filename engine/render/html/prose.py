@@ -13,7 +13,7 @@ from engine.checks.figures import KnownFigures
 from engine.records.result import Result
 from engine.render.labels import Labels
 from engine.render.phrases import fact_location
-from engine.render.safe import strip_controls
+from engine.safe import strip_controls
 
 _FACT_ID = r"(?<![A-Za-z0-9])F\d+(?![A-Za-z0-9])"
 _BRACKETED_IDS = rf"[(\[（【]{_FACT_ID}(?:[,;，、 ]+{_FACT_ID})*[)\]）】]"

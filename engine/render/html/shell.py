@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from engine.language import is_chinese, say
-from engine.render.safe import strip_controls
+from engine.safe import strip_controls
 
 _PACKAGE = "engine.render.html"
 

@@ -10,7 +10,7 @@ from engine.render.layout.page import Page
 from engine.render.layout.record import verbatim
 from engine.render.outline import Block, Item, Paragraph, Span, line, muted, prose, section
 from engine.render.phrases import acceptance_sentence, shorten
-from engine.render.safe import one_line
+from engine.safe import one_line
 
 _CONTEXT = 60
 _LONGEST = 300

@@ -22,7 +22,7 @@ from engine.render.outline import (
     strong,
     table,
 )
-from engine.render.safe import one_line
+from engine.safe import one_line
 
 _MARK_TONES: dict[Mark, Tone] = {"pass": "good", "fail": "bad", "unknown": "warning"}
 

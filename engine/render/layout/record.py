@@ -9,7 +9,7 @@ from engine.records.objection import Objection
 from engine.render import phrases
 from engine.render.layout.page import DOT, OUTCOME_TONES, Page
 from engine.render.outline import Block, Item, Line, Paragraph, Quote, bullets, line, muted, prose, strong
-from engine.render.safe import one_line, strip_controls
+from engine.safe import one_line, strip_controls
 
 _SHEETS = (".csv", ".tsv", ".xlsx")
 _FEW_FIGURES = 10

@@ -21,7 +21,7 @@ from engine.render.outline import (
     section,
     strong,
 )
-from engine.render.safe import one_line
+from engine.safe import one_line
 
 _VERDICT_TONES: dict[str, Tone] = {"ready": "good", "needs_work": "warning", "not_ready": "bad"}
 

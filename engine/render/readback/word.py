@@ -24,8 +24,8 @@ from engine.render.outline import (
     line,
     merged,
 )
-from engine.render.safe import strip_controls
 from engine.render.word_styles import INDENT
+from engine.safe import strip_controls
 
 Xml = Any  # lxml's elements carry no types.
 

@@ -8,8 +8,8 @@ from engine.records.objection import Patch
 from engine.render.html.diffs import field_diffs
 from engine.render.narration import counted
 from engine.render.run_views.screen import BLANK, Line, heading, indented, styled
-from engine.render.safe import one_line
 from engine.runs.diff import Diff, ObjectionChange
+from engine.safe import one_line
 
 _MARKS = {"same": ("", "", ""), "del": ("[-", "-]", "red"), "ins": ("{+", "+}", "green")}
 _STYLES = {"new": "green", "removed": "red", "gone": "green", "revised": "yellow", "changed": "yellow"}

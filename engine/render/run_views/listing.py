@@ -6,8 +6,8 @@ from datetime import datetime
 from rich.text import Text
 
 from engine.render.run_views.screen import Line, columns, styled
-from engine.render.safe import one_line
 from engine.runs.listing import Entry, by_lineage
+from engine.safe import one_line
 
 _STYLES = {"complete": "green", "incomplete": "yellow", "running": "cyan", "unreadable": "red"}
 _DEEPEST = 4

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.text import Text
 
 from engine.render.narration import hanging
-from engine.render.safe import strip_controls
+from engine.safe import strip_controls
 
 
 @dataclass(frozen=True)

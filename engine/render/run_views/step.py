@@ -8,8 +8,8 @@ from rich.text import Text
 from engine.records.events import Call, Event, Spoke
 from engine.render.narration import counted
 from engine.render.run_views.screen import BLANK, Line, heading, indented, styled
-from engine.render.safe import one_line
 from engine.runs.export import event_at, state_at
+from engine.safe import one_line
 
 
 def event_lines(events: Sequence[Event], number: int) -> Iterator[Line]:

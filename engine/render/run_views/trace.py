@@ -8,12 +8,12 @@ from engine.records.events import Call, Event, Fault, Rejection, Spoke
 from engine.records.usage import Usage
 from engine.render.narration import clock, counted, incident, turn_remarks, turn_summary
 from engine.render.run_views.screen import BLANK, Line, columns, heading, indented, styled
-from engine.render.safe import one_line
 from engine.runs.audit.report import Audit
 from engine.runs.shares import Share, role_shares, tokens_of
 from engine.runs.store import Label
 from engine.runs.timing import elapsed, sequential_steps, wall_seconds
 from engine.runs.trace import calls_in
+from engine.safe import one_line
 
 _MARGIN = 12
 
