@@ -1,7 +1,6 @@
 """Write checklists as YAML."""
 
 import os
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +10,7 @@ from engine.checks.load import BUILT_IN, SUFFIXES, available_checklists, find_ch
 from engine.checks.schema import NAME, ChecklistFile
 from engine.checks.yaml_file import load_yaml
 from engine.errors import InputError
+from engine.files import check_destination, write_destination
 from engine.records.checklist import TERM_LISTS, Check, Checklist, Rule
 
 _SCAFFOLD = BUILT_IN / "scaffold.yaml.txt"
@@ -24,28 +24,9 @@ def create_checklist(name: str, out: Path | None, project_dir: Path, *, force: b
     if not NAME.fullmatch(name):
         raise InputError(f"`{name}` cannot name a checklist. Use only letters, digits and hyphens.")
     path = out or project_dir / "checklists" / f"{name}.yaml"
-    check_new_file(path, SUFFIXES, force=force)
-    write_file(path, _SCAFFOLD.read_text(encoding="utf-8").replace("NAME", name))
+    check_destination(path, SUFFIXES, force=force, new_folders=True)
+    write_destination(path, _SCAFFOLD.read_text(encoding="utf-8").replace("NAME", name))
     return path
-
-
-def check_new_file(path: Path, suffixes: Sequence[str], *, force: bool) -> None:
-    """Refuse a path that could not be written, before any work is done for it."""
-    if path.suffix.lower() not in suffixes or path.is_dir():
-        raise InputError(f"Cannot write {path}. Name a file that ends in {' or '.join(suffixes)}.")
-    if path.exists() and not force:
-        raise InputError(f"{path} already exists. Choose another name, or add --force.")
-    folder = next(parent for parent in path.absolute().parents if parent.exists())
-    if not folder.is_dir() or not os.access(folder, os.W_OK):
-        raise InputError(f"Cannot write in {folder}. Choose another folder.")
-
-
-def write_file(path: Path, text: str) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8", errors="backslashreplace")
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
 
 
 def to_yaml(checklist: Checklist, *, one_term_a_line: bool = False) -> str:

@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from engine.checks.dump import check_new_file, write_file
 from engine.evaluation.compare import ModeComparison, Side
 from engine.evaluation.stances.report import Block, print_blocks, report_console
+from engine.files import check_destination, write_destination
 from engine.language import say
 from engine.render.html.charts import BarChart, Paragraph, Table, chart_page
 
 
 def check_report_paths(paths: Sequence[Path], *, force: bool) -> None:
     for path in paths:
-        check_new_file(path, (".json", ".html"), force=force)
+        check_destination(path, (".json", ".html"), force=force)
 
 
 def print_comparison(comparison: ModeComparison) -> None:
@@ -22,9 +22,9 @@ def print_comparison(comparison: ModeComparison) -> None:
 def write_comparison(comparison: ModeComparison, path: Path) -> None:
     if path.suffix.lower() == ".html":
         title = say(comparison.lang, "One agent against the team", "单个智能体与团队的对比")
-        write_file(path, chart_page(title, comparison.lang, _blocks(comparison)))
+        write_destination(path, chart_page(title, comparison.lang, _blocks(comparison)))
     else:
-        write_file(path, comparison.model_dump_json(indent=2) + "\n")
+        write_destination(path, comparison.model_dump_json(indent=2) + "\n")
 
 
 def _measures(side: Side) -> dict[tuple[str, str], float | None]:

@@ -6,8 +6,8 @@ from collections import Counter
 from pathlib import Path
 
 from engine.errors import StorageError
+from engine.files import write_whole
 from engine.records.inputs import Inputs
-from engine.runs.disk import write_whole
 from engine.runs.store import Run, create_run
 from engine.settings import Settings
 
@@ -34,7 +34,7 @@ class Bookmarks:
         run = create_run(self._settings.home, inputs)
         try:
             self._folder.mkdir(exist_ok=True)
-            write_whole(bookmark, run.id.encode())
+            write_whole(bookmark, run.id)
         except OSError as error:
             raise StorageError(
                 f"Cannot write {bookmark}: {error.strerror}. Make room and run again."

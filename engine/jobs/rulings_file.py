@@ -9,12 +9,12 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from engine.checks.yaml_file import load_yaml
 from engine.errors import InputError
 from engine.evidence.text import read_text
+from engine.files import write_destination
 from engine.kinds.review.known import as_known, key_of
 from engine.records.base import Severity
 from engine.records.inputs import KnownFinding
 from engine.records.objection import Objection
 from engine.records.result import Result
-from engine.runs.disk import as_bytes, write_whole
 
 _HEADER = (
     "# Findings that a person has ruled on. Commit this file; delete an entry to have it raised again.\n"
@@ -58,14 +58,8 @@ def record_ruling(project_dir: Path, objection: Objection) -> None:
     if objection.outcome != "upheld":
         rulings.append(finding.model_copy(update={"outcome": objection.outcome, "reason": objection.reason}))
     entries = [{key: value for key, value in ruling.model_dump().items() if value} for ruling in rulings]
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        body = yaml.safe_dump({"rulings": entries}, allow_unicode=True, sort_keys=False, width=1000)
-        write_whole(path, as_bytes(_HEADER + body))
-    except OSError as error:
-        raise InputError(
-            f"Cannot write {path}: {error.strerror}. Set MOOT_PROJECT_DIR to a writable folder."
-        ) from error
+    body = yaml.safe_dump({"rulings": entries}, allow_unicode=True, sort_keys=False, width=1000)
+    write_destination(path, _HEADER + body, "Set MOOT_PROJECT_DIR to a writable folder.")
 
 
 def read_baseline(path: Path) -> list[KnownFinding]:

@@ -13,12 +13,13 @@ from pathlib import Path
 from typing import TypeVar
 
 from engine.errors import InputError, StorageError
+from engine.files import write_whole
 from engine.records.base import FORMAT_VERSION, Mode, Record
 from engine.records.events import Event
 from engine.records.inputs import Inputs
 from engine.records.result import Result
 from engine.records.transcript import Turn
-from engine.runs.disk import as_bytes, cannot_write, encode, write_whole
+from engine.runs.disk import cannot_write, encode
 from engine.runs.lock import claim
 from engine.runs.trace import Listener, Trace, read_trace, turns_in
 
@@ -85,7 +86,7 @@ class Run:
     def save(self, name: str, text: str) -> Path:
         path = self.path / name
         try:
-            write_whole(path, as_bytes(text))
+            write_whole(path, text)
         except OSError as error:
             raise cannot_write(path, error, self.id) from error
         return path

@@ -5,8 +5,9 @@ import json
 from pathlib import Path
 
 from engine.errors import StorageError
+from engine.files import write_whole
 from engine.records.events import Call, Event, Rejection
-from engine.runs.disk import encode, write_whole
+from engine.runs.disk import encode
 
 
 class ReplyCache:

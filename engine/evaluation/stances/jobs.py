@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.checks.dump import check_new_file, revised_file, write_file
+from engine.checks.dump import revised_file
 from engine.checks.load import SUFFIXES, files_behind, find_checklist, load_checklist, load_file
 from engine.errors import InputError
 from engine.evaluation.stances.cases import Case, load_cases, packaged_cases
@@ -14,6 +14,7 @@ from engine.evaluation.stances.past_runs import cases_from_runs
 from engine.evaluation.stances.report import evaluation_page
 from engine.evaluation.stances.reviewing import open_model
 from engine.evaluation.stances.tune import Tuning, tune
+from engine.files import check_destination, write_destination
 from engine.records.checklist import Checklist
 from engine.runs.disk import encode
 from engine.settings import Settings
@@ -54,7 +55,7 @@ def run_evaluation(
             "--against names the same checklist. Name another, or use --repeat to see the spread."
         )
     for out in outs:
-        check_new_file(out, (".json", ".html"), force=force)
+        check_destination(out, (".json", ".html"), force=force)
     checklists = [load_checklist(name, project_dir=settings.project_dir) for name in names]
     cases = labels.load(checklists, settings.home, notify)
     checks = scored_checks(checklists, cases, with_model=not rules_only)
@@ -65,8 +66,8 @@ def run_evaluation(
 
     evaluation = asyncio.run(measure())
     for out in outs:
-        write_file(
-            out, evaluation_page(evaluation) if out.suffix.lower() == ".html" else encode(evaluation).decode()
+        write_destination(
+            out, evaluation_page(evaluation) if out.suffix.lower() == ".html" else encode(evaluation)
         )
     return evaluation
 
@@ -85,7 +86,7 @@ def run_tuning(
     origin = find_checklist(name, settings.project_dir)
     if out.resolve() in files_behind(origin, settings.project_dir):
         raise InputError(f"{out} is part of the checklist being tuned. Give --out a new file.")
-    check_new_file(out, SUFFIXES, force=force)
+    check_destination(out, SUFFIXES, force=force, new_folders=True)
     checklist = load_file(origin, project_dir=settings.project_dir)
     cases = labels.load([checklist], settings.home, notify)
     # Tuning asks hundreds of questions, which would take the default model hours.
@@ -100,6 +101,6 @@ def run_tuning(
 
     tuned, tuning = asyncio.run(search())
     if tuning.diff:
-        write_file(out, revised_file(tuned, origin, out, settings.project_dir))
+        write_destination(out, revised_file(tuned, origin, out, settings.project_dir))
         tuning.out = str(out)
     return tuning
