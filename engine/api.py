@@ -113,7 +113,7 @@ def overrule(
 def resume(run: str, *, watcher: Watcher | None = None, **flags: Any) -> Result:
     """Finish a run from its frozen inputs. A finished run is returned as it is."""
     stored = _open(run, flags)
-    if (result := stored.result()) and result.status == "complete":
+    if result := stored.complete_result():
         return result
     inputs = stored.inputs()
     return _wait(inputs, _settings_of(stored, inputs, flags), watcher, stored)

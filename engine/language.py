@@ -2,7 +2,9 @@
 
 import re
 
-_HAN = re.compile(r"[\u3400-\u9fff]")
+HAN = "\u3400-\u9fff"
+"""Chinese characters, as a range for a pattern."""
+_HAN = re.compile(f"[{HAN}]")
 _LATIN_WORD = re.compile(r"[A-Za-z]+")
 _NAMES = {"en": "English", "zh": "Simplified Chinese", "zh-tw": "Traditional Chinese"}
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from markdown_it import MarkdownIt
 
 from engine.checks.outline import LABEL_LEVEL, Outline, Section, Shape, Statement
-from engine.checks.terms import HAN, fold
+from engine.checks.terms import fold
+from engine.language import HAN
 from engine.records.evidence import Source
 
 # Inline parsing is most of the parser's time, and it forgets columns.

@@ -55,11 +55,9 @@ def check_document(checklists: Sequence[Checklist], source: Source, lang: str) -
     return _run(checklists, parse(source), lang, _FINDERS, is_goal=False)
 
 
-def check_text(
-    checklists: Sequence[Checklist], text: str, lang: str, *, is_goal: bool = False
-) -> list[RuleHit]:
+def check_text(checklists: Sequence[Checklist], text: str, lang: str) -> list[RuleHit]:
     """The findings on one element of a draft. Rules about a whole document stay out."""
-    return _run(checklists, _parse_text(text), lang, _LINE_FINDERS, is_goal=is_goal)
+    return _run(checklists, _parse_text(text), lang, _LINE_FINDERS, is_goal=False)
 
 
 def check_sample(check: Check, text: str, strictness: Strictness = "standard") -> list[RuleHit]:

@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import lru_cache
 
-HAN = "\u3400-\u9fff"
 LETTER = "0-9a-z\u00c0-\u024f"
 _IS_LETTER = re.compile(f"[{LETTER}]")
 _NOTHING = re.compile(r"(?!)")

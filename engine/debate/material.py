@@ -79,6 +79,11 @@ def show_objection(objection: Objection) -> str:
     return "\n".join(lines)
 
 
+def room_for_facts(desk: Desk) -> int:
+    """The tokens of facts that every speaker can be shown."""
+    return min(desk.budget(role, FACTS_SHARE) for role in desk.kind.speakers)
+
+
 def brief_shown(desk: Desk, state: State, role: str) -> list[Fact]:
     """The brief, in its own room and what the facts leave. Of a longer one, its start and its end."""
     passages = desk.library.passages(BRIEF_SOURCE)

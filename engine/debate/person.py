@@ -55,16 +55,7 @@ class PersonsTurn:
         return objection.id
 
     def rule(self, objection: Objection, outcome: Outcome, reason: str) -> None:
-        self.turn.moves.append(
-            Move(
-                objection=objection.id,
-                by=PERSON,
-                round=self.round,
-                action="ruled",
-                text=_said(reason),
-                outcome=outcome,
-            )
-        )
+        self.turn.moves.append(Move.ruling(objection.id, PERSON, self.round, outcome, _said(reason)))
 
     def mendable(self, element: Element) -> dict[str, str]:
         """The free-text fields of an element. For the rest, a person raises an objection."""

@@ -5,9 +5,16 @@ from functools import partial
 
 from engine.debate.desk import Desk, together
 from engine.debate.kind import Stage, Step
-from engine.debate.material import FACTS_SHARE, Material, brief_shown, fitting, show_fact, windows
+from engine.debate.material import (
+    Material,
+    brief_shown,
+    fitting,
+    room_for_facts,
+    show_fact,
+    windows,
+)
 from engine.debate.schema import Reply, many, record, text
-from engine.records.evidence import BRIEF_SOURCE, Fact
+from engine.records.evidence import BRIEF_SOURCE, Fact, in_source_order
 from engine.records.inputs import Inputs
 from engine.records.transcript import State, Turn
 from engine.threads import abandonable
@@ -53,7 +60,7 @@ async def research(desk: Desk, state: State, step: Step) -> Turn:
     replies = await together(_read(desk, state, *reading, shared=shared) for reading in readings)
 
     answered = [reply for reply in replies if reply is not None]
-    room = min(desk.budget(role, FACTS_SHARE) for role in desk.kind.speakers)
+    room = room_for_facts(desk)
     facts = [desk.library[fact_id] for fact_id in _by_turns([reply.get("facts", []) for reply in answered])]
     warnings = []
     if len(answered) < len(replies):
@@ -73,9 +80,8 @@ async def research(desk: Desk, state: State, step: Step) -> Turn:
                 "任务说明过长，辩论只看到其开头、结尾和研究员选出的段落。较长的背景资料请用 -s 提供。",
             )
         )
-    kept = {fact.id: fact for fact in fitting(facts, room, show_fact)}
     return Turn(
-        facts=sorted(kept.values(), key=lambda fact: int(fact.id[1:])),
+        facts=in_source_order(fitting(facts, room, show_fact)),
         read=list(dict.fromkeys(fact.id for _, passages in readings for fact in passages)),
         notes={
             key: _by_turns([reply.get(key, []) for reply in answered]) for key in ("missing", "background")

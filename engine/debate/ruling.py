@@ -10,6 +10,7 @@ from engine.debate.material import Material, concerning
 from engine.debate.review import mended_by_code
 from engine.debate.schema import Reply, each, one_of, optional, record, text
 from engine.debate.stopping import last_action
+from engine.language import say
 from engine.records.base import CODE, PERSON, SEVERITIES, Outcome
 from engine.records.objection import Move, Objection, Patch
 from engine.records.transcript import State, Turn
@@ -23,12 +24,16 @@ def possible_outcomes(objection: Objection, draft: Draft) -> list[Outcome]:
     return ["upheld", *patched, *dismissals]
 
 
+def by_rule(lang: str) -> str:
+    """The reason on record for what code upholds."""
+    return say(lang, "A rule decided this.", "由规则判定。")
+
+
 def rulings_by_code(desk: Desk, state: State, step: Step) -> list[Move]:
     by_code = [objection for objection in state.open_objections() if objection.raised_by == CODE]
     mended = mended_by_code(desk, by_code, desk.kind.ruled_by_code(state) if by_code else [], step.round)
-    reason = desk.say("A rule decided this.", "由规则判定。")
     return mended + [
-        Move(objection=o.id, by=CODE, round=step.round, action="ruled", text=reason, outcome="upheld")
+        Move.ruling(o.id, CODE, step.round, "upheld", by_rule(desk.inputs.brief.lang))
         for o in by_code
         if o.id not in {move.objection for move in mended}
     ]
@@ -42,10 +47,8 @@ async def rule(desk: Desk, state: State, step: Step) -> Turn:
     for batch, reply in zip(batches, replies, strict=True):
         for objection in batch:
             ruling = reply[objection.id]
-            move = Move(
-                objection=objection.id, by="arbiter", round=step.round, action="ruled", text=ruling["reason"],
-                outcome=ruling["outcome"], severity=ruling["severity"],
-            )  # fmt: skip
+            move = Move.ruling(objection.id, "arbiter", step.round, ruling["outcome"], ruling["reason"])
+            move.severity = ruling["severity"]
             corrections = {name: value for name, value in ruling.get("corrected", {}).items() if value}
             if corrections and move.outcome in ("upheld", "accepted_risk"):
                 before = draft[objection.target]
@@ -109,14 +112,4 @@ async def _check(desk: Desk, state: State, step: Step, objections: Sequence[Obje
     schema = each((objection.id for objection in objections), verdict)
     request = desk.request("arbiter", "check", material, schema, max_tokens=200 + 150 * len(objections))
     reply = await desk.insist(replace(request, trust_repaired=_upholds_all))
-    return [
-        Move(
-            objection=key,
-            by="arbiter",
-            round=step.round,
-            action="ruled",
-            text=v["reason"],
-            outcome=v["outcome"],
-        )
-        for key, v in reply.items()
-    ]
+    return [Move.ruling(key, "arbiter", step.round, v["outcome"], v["reason"]) for key, v in reply.items()]

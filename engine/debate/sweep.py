@@ -3,6 +3,7 @@
 from engine.debate.desk import Desk
 from engine.debate.kind import Ids, Kind, Step
 from engine.debate.panel import is_outweighed, is_repeat
+from engine.debate.ruling import by_rule
 from engine.debate.stopping import last_action
 from engine.language import say
 from engine.records.base import CODE
@@ -26,18 +27,9 @@ def swept(kind: Kind, state: State) -> Turn | None:
         if objection.target not in state.elements
         or (objection.raised_by == CODE and (objection.check, objection.target) not in still)
     ]
-    found = say(lang, "A rule decided this.", "由规则判定。")
     removed = say(lang, "What it objected to is no longer in the draft.", "所指内容已不在草稿中。")
-    moves = [
-        *(
-            Move(objection=o.id, by=CODE, round=state.round, action="ruled", text=found, outcome="upheld")
-            for o in new
-        ),
-        *(
-            Move(objection=o.id, by=CODE, round=state.round, action="ruled", text=removed, outcome="fixed")
-            for o in gone
-        ),
-    ]
+    moves = [Move.ruling(o.id, CODE, state.round, "upheld", by_rule(lang)) for o in new]
+    moves += [Move.ruling(o.id, CODE, state.round, "fixed", removed) for o in gone]
     return Turn(objections=new, moves=moves) if moves else None
 
 

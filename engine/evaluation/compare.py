@@ -77,9 +77,7 @@ def _fresh(inputs: Inputs, **changes: object) -> Inputs:
 
 def _finished(inputs: Inputs, settings: Settings, watcher: Watcher, bookmarks: Bookmarks) -> Result:
     run = bookmarks.run_for(inputs)
-    result = run.result()
-    if result is None or result.status != "complete":
-        result = asyncio.run(carry_out(run.inputs(), settings, watcher, run))
+    result = run.complete_result() or asyncio.run(carry_out(run.inputs(), settings, watcher, run))
     if result.status != "complete":
         raise UnfinishedError(result)
     return result

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from engine.evaluation.compare import ModeComparison, Side
-from engine.evaluation.stances.report import Block, print_blocks, report_console
 from engine.files import check_destination, write_destination
 from engine.language import say
-from engine.render.html.charts import BarChart, Paragraph, Table, chart_page
+from engine.render.chart_screen import print_blocks, report_console
+from engine.render.html.charts import BarChart, Block, Paragraph, Table, chart_page
 
 
 def check_report_paths(paths: Sequence[Path], *, force: bool) -> None:
@@ -29,7 +29,6 @@ def write_comparison(comparison: ModeComparison, path: Path) -> None:
 
 def _measures(side: Side) -> dict[tuple[str, str], float | None]:
     usage = side.usage
-    counted = usage.prompt_tokens is not None and usage.completion_tokens is not None
     return {
         ("Cited facts", "引用的事实"): side.cited_facts,
         ("Acceptance tests", "验收测试"): side.acceptance_tests,
@@ -37,7 +36,7 @@ def _measures(side: Side) -> dict[tuple[str, str], float | None]:
         ("Problems caught", "已发现的问题"): side.problems_caught,
         ("Problems left", "遗留问题"): side.problems_left,
         ("Blockers and major problems left", "遗留的严重问题"): side.serious_problems_left,
-        ("Tokens", "词元"): (usage.prompt_tokens or 0) + (usage.completion_tokens or 0) if counted else None,
+        ("Tokens", "词元"): usage.tokens,
         ("Seconds", "秒"): usage.seconds and round(usage.seconds, 1),
     }
 

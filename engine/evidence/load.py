@@ -34,14 +34,14 @@ class Loaded:
     warnings: list[str] = field(default_factory=list)
 
 
-def load_sources(paths: Sequence[str], *, home: Path, base: Path | None = None, lang: str = "en") -> Loaded:
+def load_sources(paths: Sequence[str], *, home: Path, lang: str = "en") -> Loaded:
     """Read each path once. A named file must be readable; a folder's files may be skipped, with a warning.
 
-    Relative paths are taken from `base`, if given. `home` holds the runs, which are never evidence.
+    `home` holds the runs, which are never evidence.
     """
     loader = _Loader(home, lang)
     for given in paths:
-        name = locate(given, base)
+        name = locate(given)
         if not _URL.match(name) and os.path.isdir(name):  # noqa: PTH112 (Path.is_dir can raise)
             loader.add_folder(Path(name))
         elif not loader.has(name):
@@ -55,7 +55,7 @@ def load_document(path: str) -> Source:
         from engine.evidence.fetch import fetch_source
 
         return fetch_source(path)
-    path = locate(path, None)
+    path = locate(path)
     name = printable(f"./{path}" if path == BRIEF_SOURCE else path)
     data = read_bytes(Path(path))
     return to_source(data, name, format_of(Path(path).suffix, name))
@@ -80,7 +80,7 @@ def _brief_list(names: Sequence[str], lang: str) -> str:
     return listed if more <= 0 else say(lang, f"{listed} and {more} more", f"{listed} 及另外 {more} 个")
 
 
-def locate(given: str, base: Path | None) -> str:
+def locate(given: str, base: Path | None = None) -> str:
     """The path that works from the working directory."""
     if not given.strip():
         raise InputError("A source's path is empty. Name a file, a folder or a URL.")

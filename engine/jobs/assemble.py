@@ -11,7 +11,7 @@ from engine.kinds.review.known import marked_against
 from engine.language import say
 from engine.records.base import LEVELS
 from engine.records.events import Event, Started, Stopped
-from engine.records.evidence import BRIEF_SOURCE, Coverage
+from engine.records.evidence import BRIEF_SOURCE, Coverage, in_source_order
 from engine.records.inputs import Inputs
 from engine.records.objection import Objection, ReviewerScore
 from engine.records.result import Result, UnsourcedFigure
@@ -39,7 +39,7 @@ def assemble(kind: Kind, library: Library, events: Sequence[Event], warnings: It
         **kind.product(state),
         models=starts[-1].models if starts else {},
         rounds=state.round,
-        facts=sorted(state.facts.values(), key=lambda fact: int(fact.id[1:])),
+        facts=in_source_order(state.facts.values()),
         objections=objections,
         reviewer_score=_score(objections),
         unsourced_figures=list(_unsourced(inputs, state)),

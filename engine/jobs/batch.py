@@ -76,7 +76,7 @@ class _Batch:
         self._settings, self._report, self._notice = settings, report, notice
         self._pool = ModelPool(settings, ROLE_NAMES, notice)
         self._bookmarks = Bookmarks(settings, "batches")
-        # One at a time, since the PDF reader is not safe across threads.
+        # Reading is bound by the processor, so more threads would only hold up the calls.
         self._reading = asyncio.Lock()
         self._tally = Tally()
 
@@ -114,7 +114,7 @@ class _Batch:
 
     async def _finish(self, inputs: Inputs) -> Result:
         run = self._bookmarks.run_for(inputs)
-        if (result := run.result()) and result.status == "complete":
+        if result := run.complete_result():
             return result
         pool = self._pool if inputs.needs_model else None
         return await execute(

@@ -44,8 +44,8 @@ def latest_settings(run: Run, inputs: Inputs) -> dict[str, Any]:
 
 
 def finished(run: Run) -> Result:
-    result = run.result()
-    if result is None or result.status != "complete":
+    result = run.complete_result()
+    if result is None:
         raise InputError(f"Run {run.id} has not finished. Run `moot resume {run.id}` first.")
     return result
 
@@ -75,14 +75,7 @@ def overruled(parent: Run, objection_id: str, outcome: Outcome, reason: str) -> 
     inputs.models, inputs.settings = result.models, latest_settings(parent, inputs)
     inputs.opening[0].warnings = result.warnings
     inputs.opening[0].round, inputs.opening[0].stop_reason = result.rounds, result.stop_reason
-    move = Move(
-        objection=objection_id,
-        by=PERSON,
-        round=result.rounds,
-        action="ruled",
-        text=cleaned(reason),
-        outcome=outcome,
-    )
+    move = Move.ruling(objection_id, PERSON, result.rounds, outcome, cleaned(reason))
     inputs.opening.append(Turn(speaker=PERSON, action="overrule", moves=[move]))
     inputs.needs_model = False
     return inputs

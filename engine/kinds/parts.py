@@ -1,9 +1,10 @@
 """From a model's reply to elements, and from elements to the parts of a result."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from engine.debate.kind import Ids, Kind, Stage, Step
+from engine.debate.research import researching
 from engine.debate.ruling import mended
 from engine.debate.schema import Reply, Schema, one_of, record, text
 from engine.debate.selector import answering
@@ -55,10 +56,17 @@ def part_fields(element: Element, state: State) -> dict[str, Any]:
     }
 
 
-def revising(kind: Kind, state: State, router: str) -> Iterator[Stage]:
-    """A child run's stages before its first round: only what the change touches is rewritten."""
-    yield [Step(router, "route")]
-    yield from answering(kind, state, "answer")
+def authoring(kind: Kind, state: State, router: str, first_draft: Iterable[Stage]) -> Iterator[Stage]:
+    """The stages before the first round. In a child run, only what the change touches is rewritten."""
+    if kind.inputs.mode == "single":
+        yield [Step("writer", "solo")]
+        return
+    yield from researching(kind.inputs)
+    if inherited(state):
+        yield [Step(router, "route")]
+        yield from answering(kind, state, "answer")
+    else:
+        yield from first_draft
 
 
 def patched_closing(kind: Kind, state: State) -> Iterator[Stage]:

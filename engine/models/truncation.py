@@ -3,10 +3,11 @@
 import re
 
 from engine.errors import ModelError
+from engine.language import HAN
 from engine.models.routes import Route
 from engine.records.events import Call
 
-_HAN = re.compile(r"[\u3400-\u9fff]+")
+_HAN = re.compile(f"[{HAN}]+")
 _USUAL_WINDOWS = tuple(2**power for power in range(11, 18))
 
 

@@ -1,10 +1,12 @@
 """The vocabulary that all records share."""
 
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
 FORMAT_VERSION = 1
+
+Amount = TypeVar("Amount", int, float)
 
 Severity = Literal["blocker", "major", "minor"]
 Outcome = Literal["fixed", "upheld", "withdrawn", "overruled", "accepted_risk", "open"]
@@ -27,6 +29,12 @@ PERSON = "person"
 def reaches(severity: Severity, threshold: Severity) -> bool:
     """Whether `severity` is at least as grave as `threshold`."""
     return SEVERITIES.index(severity) <= SEVERITIES.index(threshold)
+
+
+def total(amounts: list[Amount | None]) -> Amount | None:
+    """The sum, or None if any part is unknown."""
+    known = [amount for amount in amounts if amount is not None]
+    return sum(known) if len(known) == len(amounts) else None
 
 
 class Record(BaseModel):

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from engine.records.base import Record, Status, StopReason
+from engine.records.base import Record, Status, StopReason, total
 from engine.records.transcript import Turn
 
 
@@ -35,6 +35,10 @@ class Call(Record):
     completion_tokens: int | None = None
     cached_tokens: int | None = None
     cost_usd: float | None = None
+
+    @property
+    def tokens(self) -> int | None:
+        return total([self.prompt_tokens, self.completion_tokens])
 
 
 class Fault(Record):

@@ -1,5 +1,7 @@
 """Sources as extracted, and the facts quoted from them."""
 
+from collections.abc import Iterable
+
 from engine.records.base import Record
 
 BRIEF_SOURCE = "brief"
@@ -32,6 +34,11 @@ class Fact(Record):
     """The page, heading or cell, for formats whose lines a person cannot see."""
     context: str | None = None
     """What the quote needs to be understood: its table's header, or its heading."""
+
+
+def in_source_order(facts: Iterable[Fact]) -> list[Fact]:
+    """Each fact once."""
+    return sorted({fact.id: fact for fact in facts}.values(), key=lambda fact: int(fact.id[1:]))
 
 
 class Coverage(Record):

@@ -1,6 +1,6 @@
 """An objection and the thread that leads to its outcome."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import JsonValue
 
@@ -29,8 +29,10 @@ class Move(Record):
     """Set when this move ends the objection, or opens it again."""
     severity: Severity | None = None
     """Set when this move changes the severity."""
-    suggestion: str | None = None
-    """Set when this move replaces the suggested fix."""
+
+    @classmethod
+    def ruling(cls, objection: str, by: str, round: int, outcome: Outcome, reason: str) -> Self:
+        return cls(objection=objection, by=by, round=round, action="ruled", text=reason, outcome=outcome)
 
 
 class Objection(Record):

@@ -137,7 +137,6 @@ def _after(objection: Objection, move: Move) -> Objection:
     update: dict[str, Any] = {
         "thread": [*objection.thread, move],
         "severity": move.severity or objection.severity,
-        "suggestion": move.suggestion or objection.suggestion,
     }
     if move.outcome == "open":
         update |= {"outcome": "open", "reason": "", "decided_by": None}

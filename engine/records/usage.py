@@ -1,12 +1,10 @@
 """What a run spent."""
 
 from collections.abc import Iterable
-from typing import Self, TypeVar
+from typing import Self
 
-from engine.records.base import Record
+from engine.records.base import Record, total
 from engine.records.events import Call
-
-Amount = TypeVar("Amount", int, float)
 
 
 class Usage(Record):
@@ -20,19 +18,18 @@ class Usage(Record):
     seconds: float | None = None
     """Wall time, summed over resumes."""
 
+    @property
+    def tokens(self) -> int | None:
+        return total([self.prompt_tokens, self.completion_tokens])
+
     @classmethod
     def of(cls, calls: Iterable[Call], seconds: float | None = None) -> Self:
         made = list(calls)
         return cls(
             calls=len(made),
-            prompt_tokens=_total([call.prompt_tokens for call in made]),
-            completion_tokens=_total([call.completion_tokens for call in made]),
-            cached_tokens=_total([call.cached_tokens for call in made]),
-            cost_usd=_total([call.cost_usd for call in made]),
+            prompt_tokens=total([call.prompt_tokens for call in made]),
+            completion_tokens=total([call.completion_tokens for call in made]),
+            cached_tokens=total([call.cached_tokens for call in made]),
+            cost_usd=total([call.cost_usd for call in made]),
             seconds=seconds,
         )
-
-
-def _total(amounts: list[Amount | None]) -> Amount | None:
-    known = [amount for amount in amounts if amount is not None]
-    return sum(known) if len(known) == len(amounts) else None

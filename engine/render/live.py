@@ -53,7 +53,7 @@ class LiveView:
             case Call():
                 self._calls += 1
                 self._tokens += (content.prompt_tokens or 0) + (content.completion_tokens or 0)
-                self._all_counted &= None not in (content.prompt_tokens, content.completion_tokens)
+                self._all_counted &= content.tokens is not None
             case Spoke():
                 self._tell(event.sender, content.turn)
             case Fault() | Rejection():

@@ -129,8 +129,8 @@ def usage_sentence(result: Result, t: Labels) -> str:
     if not usage.calls:
         return ""
     known = [t.count(usage.calls, "call", "次调用")]
-    if usage.prompt_tokens is not None and usage.completion_tokens is not None:
-        known.append(t.count(usage.prompt_tokens + usage.completion_tokens, "token", "个 token"))
+    if usage.tokens is not None:
+        known.append(t.count(usage.tokens, "token", "个 token"))
     if usage.cost_usd:
         known.append(f"${usage.cost_usd:.2f}" if usage.cost_usd >= 0.1 else f"${usage.cost_usd:.4f}")
     if usage.seconds is not None:

@@ -132,9 +132,7 @@ def _ruling(run: Run) -> dict[str, Any] | None:
 
 
 def _unfinished(run: Run) -> list[str]:
-    result = run.result()
-    is_complete = result is not None and result.status == "complete"
-    return [] if is_complete else [f"Run {run.id} is incomplete: this compares what it has so far."]
+    return [] if run.complete_result() else [f"Run {run.id} is incomplete: this compares what it has so far."]
 
 
 def _fingerprint(finding: Objection) -> Hashable:

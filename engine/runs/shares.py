@@ -39,16 +39,10 @@ def role_shares(events: Sequence[Event]) -> list[RoleShare]:
     return shares
 
 
-def tokens_of(spender: Call | Usage) -> int | None:
-    if spender.prompt_tokens is None or spender.completion_tokens is None:
-        return None
-    return spender.prompt_tokens + spender.completion_tokens
-
-
 def _spent(calls: list[Call]) -> dict[str, float | None]:
     usage = Usage.of(calls)
     seconds = sum(call.seconds for call in calls)
-    return {"calls": usage.calls, "tokens": tokens_of(usage), "cost_usd": usage.cost_usd, "seconds": seconds}
+    return {"calls": usage.calls, "tokens": usage.tokens, "cost_usd": usage.cost_usd, "seconds": seconds}
 
 
 def _share(amount: float | None, total: float | None) -> Share:

@@ -83,6 +83,11 @@ class Run:
         """The saved result; None until the run has stopped once."""
         return self._read(_RESULT, Result) if (self.path / _RESULT).exists() else None
 
+    def complete_result(self) -> Result | None:
+        """The saved result; None while the run can still be resumed."""
+        result = self.result()
+        return result if result and result.status == "complete" else None
+
     def save(self, name: str, text: str) -> Path:
         path = self.path / name
         try:

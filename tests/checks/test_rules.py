@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.checks.load import available_checklists, load_checklists
-from engine.checks.rules import check_document, check_text
+from engine.checks.rules import check_document, check_sample, check_text
 from engine.records.evidence import Source
 
 CORE = load_checklists(["core"])
@@ -324,11 +324,12 @@ def test_findings_follow_the_output_language():
     assert hit.problem.startswith("“fast”含义模糊")
 
 
-def test_one_element_gets_no_document_rules_and_is_a_goal_only_when_told():
+def test_one_element_gets_no_document_rules_and_is_a_goal_only_as_a_sample_of_one():
+    [goals] = [check for check in CORE[0].checks if check.id == "unmeasurable-goal"]
     text = "Improve how requirements are gathered"
     assert check_text(CORE, text, "en") == []
-    assert [hit.check for hit in check_text(CORE, text, "en", is_goal=True)] == ["core.unmeasurable-goal"]
-    assert check_text(CORE, text + "\nRework falls below 5%", "en", is_goal=True) == []
+    assert [hit.check for hit in check_sample(goals, text)] == ["core.unmeasurable-goal"]
+    assert check_sample(goals, text + "\nRework falls below 5%") == []
 
 
 @pytest.mark.parametrize("text", ["", "\n\n", "#", "|\n|-|\n", "- \n- [ ]", "```", "<!--", "İ: TBD"])

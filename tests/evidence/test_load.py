@@ -7,7 +7,7 @@ import pytest
 
 from engine.errors import InputError
 from engine.evidence import limits
-from engine.evidence.load import load_document, load_sources
+from engine.evidence.load import load_document, load_sources, locate
 
 
 def write(*names, text="Some text."):
@@ -33,7 +33,10 @@ def test_names_are_as_given_and_each_file_is_read_once():
 
 def test_paths_from_a_brief_work_from_the_working_directory():
     write("notes/a.md", "briefs/b.md")
-    assert names("../notes", "b.md", base=Path("briefs")) == ["notes/a.md", "briefs/b.md"]
+    assert names(locate("../notes", Path("briefs")), locate("b.md", Path("briefs"))) == [
+        "notes/a.md",
+        "briefs/b.md",
+    ]
 
 
 def test_a_folder_lists_what_it_skips():

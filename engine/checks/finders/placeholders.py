@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from engine.checks.finders.base import Finding, Search, as_written, nearest_title, quoted
 from engine.checks.outline import Statement
-from engine.checks.terms import HAN, listed, term_pattern
-from engine.language import say
+from engine.checks.terms import listed, term_pattern
+from engine.language import HAN, say
 
 _UNIT = (
     r"(?:ms|[kmg]b|(?:business |working )?(?:second|minute|hour|day|week|month|year|user|time)s?)\b"

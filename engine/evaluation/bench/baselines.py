@@ -120,4 +120,4 @@ class Baseline:
 
 def tokens_of(calls: Sequence[Call]) -> int:
     """Counts nothing for a call whose endpoint reported no usage."""
-    return sum((call.prompt_tokens or 0) + (call.completion_tokens or 0) for call in calls)
+    return sum(call.tokens or 0 for call in calls)

@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from engine.evaluation.bench.cases import Case
-from engine.records.base import Record
+from engine.records.base import Record, total
 from engine.records.usage import Usage
 from engine.safe import one_line
 
@@ -95,7 +95,7 @@ def _score(cases: Sequence[Case], trials: Sequence[Trial]) -> Score:
     for case in cases:
         if case.pair:
             twins[case.pair].append(given[case.name].right)
-    spent = [count for t in given.values() for count in (t.usage.prompt_tokens, t.usage.completion_tokens)]
+    spent = total([trial.usage.tokens for trial in given.values()])
     return Score(
         cases_right=Count.among(given[case.name].right for case in cases if case.outcome),
         pairs_right=Count.among(all(marks) for marks in twins.values() if len(marks) > 1),
@@ -104,7 +104,7 @@ def _score(cases: Sequence[Case], trials: Sequence[Trial]) -> Score:
             trial.answer == given[trial.case].answer for trial in trials if trial.reversed
         ),
         decisive_lines=Count.among(trial.decisive_lines for trial in given.values()),
-        tokens_per_case=None if None in spent else round(sum(filter(None, spent)) / len(given)),
+        tokens_per_case=None if spent is None else round(spent / len(given)),
         seconds_per_case=round(fmean(trial.usage.seconds or 0 for trial in given.values()), 1),
     )
 

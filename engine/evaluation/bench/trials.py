@@ -94,9 +94,7 @@ class _Bench:
 
     async def _debate(self, case: Case) -> _Outcome:
         run, inputs = self._run_for(case, "debate")
-        result = run.result()
-        if not result or result.status != "complete":
-            result = await execute(run, inputs, self.settings, self.pool, Watcher())
+        result = run.complete_result() or await execute(run, inputs, self.settings, self.pool, Watcher())
         if result.stop_reason == "interrupted":
             raise asyncio.CancelledError
         if result.status != "complete" or not result.decision:

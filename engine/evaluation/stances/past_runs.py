@@ -18,8 +18,8 @@ def cases_from_runs(home: Path) -> tuple[list[Case], list[str]]:
     notes = []
     for run in list_runs(home):
         try:
-            result = run.result() if run.label().kind == "review" else None
-            if result is None or result.status != "complete":
+            result = run.complete_result() if run.label().kind == "review" else None
+            if result is None:
                 continue
             documents = {source.name: source for source in run.inputs().documents}
         except InputError as error:

@@ -10,10 +10,11 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from engine.checks.rules import check_sample
-from engine.checks.terms import HAN, fold, term_pattern
+from engine.checks.terms import fold, term_pattern
 from engine.evaluation.stances.cases import Case
 from engine.evaluation.stances.scoring import Mark, Score
 from engine.evaluation.stances.vocabulary import Texts
+from engine.language import HAN
 from engine.records.checklist import TERM_LISTS, Check, Checklist, Examples, Strictness
 
 _EXAMPLES_ADDED = 2

@@ -1,19 +1,14 @@
 """Evaluations and tunings in words and tables, for the terminal and for a page."""
 
-from collections.abc import Iterator, Sequence
-
-from rich.console import Console
-from rich.table import Table as TerminalTable
-from rich.text import Text
+from collections.abc import Iterator
 
 from engine.evaluation.stances.evaluate import Evaluation, Item, StanceReport
 from engine.evaluation.stances.scoring import Score
 from engine.evaluation.stances.tune import Tuning
 from engine.records.usage import Usage
-from engine.render.html.charts import BarChart, Paragraph, Table, chart_page
+from engine.render.chart_screen import print_blocks, report_console
+from engine.render.html.charts import BarChart, Block, Paragraph, Table, chart_page
 from engine.safe import one_line, strip_controls
-
-Block = Paragraph | Table | BarChart
 
 _SCORE_COLUMNS = ("Catches", "Misses", "False alarms", "Precision", "Recall", "F1")
 _KINDS = {"miss": "miss", "false_alarm": "false alarm", "catch": "catch"}
@@ -167,30 +162,6 @@ def _cost(usage: Usage) -> str:
     if not usage.calls:
         return "no model calls"
     parts = [_count(usage.calls, "call")]
-    if usage.prompt_tokens is not None and usage.completion_tokens is not None:
-        parts.append(_count(usage.prompt_tokens + usage.completion_tokens, "token"))
+    if usage.tokens is not None:
+        parts.append(_count(usage.tokens, "token"))
     return ", ".join([*parts, "price unknown" if usage.cost_usd is None else f"${usage.cost_usd:.4f}"])
-
-
-def report_console() -> Console:
-    console = Console(markup=False, highlight=False, emoji=False)
-    if not console.is_terminal:
-        console.width = max(console.width, 120)
-    return console
-
-
-def print_blocks(console: Console, blocks: Sequence[Block]) -> None:
-    for block in blocks:
-        if isinstance(block, Paragraph):
-            console.print(one_line(block.text), style="bold" if block.lead else None, soft_wrap=True)
-        elif isinstance(block, Table):
-            table = TerminalTable(box=None, pad_edge=False)
-            for index, column in enumerate(block.columns):
-                table.add_column(
-                    Text(one_line(column)), justify="right" if index else "left", overflow="fold"
-                )
-            for row in block.rows:
-                table.add_row(*(Text(one_line(cell)) for cell in row))
-            console.print(f"\n{one_line(block.title)}", style="bold")
-            console.print(table)
-            console.print()

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from engine.checks.load import BUILT_IN
-from engine.checks.terms import HAN, term_pattern
-from engine.language import detect_language
+from engine.checks.terms import term_pattern
+from engine.language import HAN, detect_language
 
 _WORD = re.compile(r"[a-z][a-z'-]+[a-z]")
 _HAN_RUN = re.compile(f"[{HAN}]+")

@@ -4,11 +4,10 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from engine.debate.kind import Action, Draft, ElementType, Kind, Stage, Step
-from engine.debate.research import researching
 from engine.debate.schema import Schema
 from engine.kinds.document import writing
 from engine.kinds.document.template import Template
-from engine.kinds.parts import inherited, part_fields, patched_closing, revising
+from engine.kinds.parts import authoring, part_fields, patched_closing
 from engine.records.document import Document, Section
 from engine.records.inputs import Inputs
 from engine.records.transcript import State
@@ -23,15 +22,7 @@ class DocumentKind(Kind):
         self.subject = f"the {inputs.kind}"
 
     def drafting(self, state: State) -> Iterator[Stage]:
-        if self.inputs.mode == "single":
-            yield [Step("writer", "solo")]
-            return
-        yield from researching(self.inputs)
-        if inherited(state):
-            yield from revising(self, state, "writer")
-        else:
-            yield [Step("writer", "outline")]
-            yield [Step("writer", "draft")]
+        return authoring(self, state, "writer", [[Step("writer", "outline")], [Step("writer", "draft")]])
 
     def closing(self, state: State) -> Iterator[Stage]:
         return patched_closing(self, state)

@@ -4,10 +4,9 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from engine.debate.kind import Action, Draft, Kind, Stage, Step, must_labels
-from engine.debate.research import researching
 from engine.debate.schema import Reply, Schema
 from engine.debate.selector import answering
-from engine.kinds.parts import inherited, part_fields, patched_closing, revising
+from engine.kinds.parts import authoring, part_fields, patched_closing
 from engine.kinds.prd import integrity, outline, writing
 from engine.kinds.prd.elements import TYPES, fields_of
 from engine.records.objection import Objection
@@ -44,13 +43,9 @@ class PrdKind(Kind):
         return [role for role in super().speakers if role != "modeller" or self.inputs.brief.data_model]
 
     def drafting(self, state: State) -> Iterator[Stage]:
-        if self.inputs.mode == "single":
-            yield [Step("writer", "solo")]
-            return
-        yield from researching(self.inputs)
-        if inherited(state):
-            yield from revising(self, state, "architect")
-            return
+        return authoring(self, state, "architect", self._first_draft(state))
+
+    def _first_draft(self, state: State) -> Iterator[Stage]:
         yield [Step("planner", "plan")]
         analysis = [Step("analyst", "analyse")] if state.notes["size"] != "change" else []
         yield [*analysis, Step("architect", "modules")]

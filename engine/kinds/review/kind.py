@@ -12,10 +12,10 @@ from engine.debate.kind import Action, Draft, Kind, Stage, Step
 from engine.debate.material import Material
 from engine.debate.research import researching
 from engine.debate.review import review
+from engine.debate.ruling import by_rule
 from engine.debate.schema import many, record, text
 from engine.kinds.review.known import as_known, excuses, key_of
 from engine.kinds.review.lines import Lines, show_lines
-from engine.language import say
 from engine.records.base import CODE, PERSON, SEVERITIES
 from engine.records.document import Review
 from engine.records.inputs import Inputs
@@ -100,8 +100,7 @@ class ReviewKind(Kind):
         if ruling and excuses(ruling, located):
             ending = {"outcome": ruling.outcome, "reason": ruling.reason or "", "decided_by": PERSON}
         elif objection.raised_by == CODE:
-            reason = say(self.inputs.brief.lang, "A rule decided this.", "由规则判定。")
-            ending = {"outcome": "upheld", "reason": reason, "decided_by": CODE}
+            ending = {"outcome": "upheld", "reason": by_rule(self.inputs.brief.lang), "decided_by": CODE}
         else:
             return located
         return located.model_copy(update=ending)
@@ -155,7 +154,7 @@ async def _solo(desk: Desk, state: State, step: Step) -> Turn:
     turn = await review(desk, state, step)
     reason = desk.say("Raised by a single reviewer, with no debate.", "由单个评审者提出，未经辩论。")
     turn.moves = [
-        Move(objection=objection.id, by="reviewer", round=1, action="ruled", text=reason, outcome="upheld")
+        Move.ruling(objection.id, "reviewer", 1, "upheld", reason)
         for objection in turn.objections
         if objection.outcome == "open"
     ]

@@ -34,16 +34,8 @@ async def rule(desk: Desk, state: State, step: Step) -> Turn:
     moves = rulings_by_code(desk, state, step)
     for objection in state.open_objections():
         if objection.raised_by != CODE:
-            outcome, reason = await _outcome(desk, state, objection)
             moves.append(
-                Move(
-                    objection=objection.id,
-                    by="arbiter",
-                    round=step.round,
-                    action="ruled",
-                    text=reason,
-                    outcome=outcome,
-                )
+                Move.ruling(objection.id, "arbiter", step.round, *await _outcome(desk, state, objection))
             )
     return Turn(moves=moves)
 

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from engine.checks.figures import KnownFigures
 from engine.debate.desk import Desk
 from engine.debate.kind import Step
-from engine.debate.material import FACTS_SHARE, fitting
+from engine.debate.material import fitting, room_for_facts
 from engine.debate.schema import Reply, one_of, record
 from engine.kinds.small.asking import SENTENCE, Gate, question
 from engine.kinds.small.pairing import Reading
 from engine.kinds.small.statements import Statement, statements_of, stems
 from engine.models.request import Request
 from engine.records.base import LEVELS
-from engine.records.evidence import BRIEF_SOURCE, Fact
+from engine.records.evidence import BRIEF_SOURCE, Fact, in_source_order
 from engine.records.transcript import State, Turn
 
 # Code reads these, not the model. More would only add figures that happen to look comparable.
@@ -28,11 +28,7 @@ def passages_for(desk: Desk) -> list[Fact]:
     asked = stems(" ".join(desk.kind.topics()))
     leads = sorted(statements_of(found), key=lambda statement: -len(statement.terms & asked))
     queries = [lead.text for lead in leads if lead.source != BRIEF_SOURCE][:4]
-    return _in_order([*found, *(desk.library.select(queries, _FOLLOW_UP_TOKENS) if queries else [])])
-
-
-def _in_order(facts: Sequence[Fact]) -> list[Fact]:
-    return sorted({fact.id: fact for fact in facts}.values(), key=lambda fact: int(fact.id[1:]))
+    return in_source_order([*found, *(desk.library.select(queries, _FOLLOW_UP_TOKENS) if queries else [])])
 
 
 async def research(desk: Desk, state: State, step: Step) -> Turn:
@@ -41,14 +37,14 @@ async def research(desk: Desk, state: State, step: Step) -> Turn:
     paired = [
         desk.library[i] for pair in reading.pairs()[:3] for figure in pair.figures for i in figure.facts
     ]
-    room = min(desk.budget(role, FACTS_SHARE) for role in desk.kind.speakers)
+    room = room_for_facts(desk)
     facts = [*desk.library.select(desk.kind.topics(), room), *paired]
-    return Turn(facts=_in_order(facts), read=[fact.id for fact in _in_order([*passages, *facts])])
+    return Turn(facts=in_source_order(facts), read=[fact.id for fact in in_source_order([*passages, *facts])])
 
 
 def reading_of(desk: Desk, state: State) -> Reading:
     brief = desk.inputs.brief
-    statements = statements_of(_in_order([*passages_for(desk), *state.facts.values()]))
+    statements = statements_of(in_source_order([*passages_for(desk), *state.facts.values()]))
     return Reading(brief.text, brief.options or state.notes["options"], statements)
 
 

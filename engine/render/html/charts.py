@@ -60,6 +60,9 @@ class BarChart:
         ]
 
 
-def chart_page(title: str, lang: str, blocks: Sequence[Paragraph | Table | BarChart]) -> str:
+Block = Paragraph | Table | BarChart
+
+
+def chart_page(title: str, lang: str, blocks: Sequence[Block]) -> str:
     kinds = [(type(block).__name__, block) for block in blocks]
     return render("charts.html", lang, ["charts"], title=title, blocks=kinds)

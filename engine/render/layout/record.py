@@ -4,7 +4,7 @@ import json
 import re
 
 from engine.records.base import CODE
-from engine.records.evidence import Fact
+from engine.records.evidence import Fact, in_source_order
 from engine.records.objection import Objection
 from engine.render import phrases
 from engine.render.layout.page import DOT, OUTCOME_TONES, Page
@@ -51,7 +51,7 @@ def evidence(page: Page) -> list[Block]:
     """The quotes that something cites. The JSON result also holds those that nothing does."""
     said = page.result.model_dump(include={"decision", "prd", "document", "review", "objections"})
     cited = set(re.findall(r"F\d+", json.dumps(said, ensure_ascii=False)))
-    facts = sorted((fact for fact in page.result.facts if fact.id in cited), key=lambda f: (len(f.id), f.id))
+    facts = in_source_order(fact for fact in page.result.facts if fact.id in cited)
     return page.titled("quotes_found", [block for fact in facts for block in _quote(page, fact)])
 
 

@@ -9,7 +9,7 @@ from engine.records.usage import Usage
 from engine.render.narration import clock, counted, incident, turn_remarks, turn_summary
 from engine.render.run_views.screen import BLANK, Line, columns, heading, indented, styled
 from engine.runs.audit.report import Audit
-from engine.runs.shares import Share, role_shares, tokens_of
+from engine.runs.shares import Share, role_shares
 from engine.runs.store import Label
 from engine.runs.timing import elapsed, sequential_steps, wall_seconds
 from engine.runs.trace import calls_in
@@ -38,7 +38,7 @@ def _said(event: Event) -> Text:
             action = one_line(turn.action) + (f", round {turn.round}" if turn.round else "")
             return Text.assemble((parties, "bold"), f" [{action}] {turn_summary(turn)}")
         case Call():
-            tokens = tokens_of(content)
+            tokens = content.tokens
             size = "" if tokens is None else f", {counted(tokens, 'token')}"
             cut = "" if content.finish_reason == "stop" else f", ended by {content.finish_reason}"
             return Text(one_line(f"{parties} {content.task} call{size}, {content.seconds:.1f} s{cut}"), "dim")
@@ -64,7 +64,7 @@ def _share_lines(events: Sequence[Event]) -> Iterator[Line]:
         ]
         rows.append([Text(cell) for cell in cells])
     usage = Usage.of(calls_in(events))
-    tokens = tokens_of(usage)
+    tokens = usage.tokens
     totals = [
         f"{counted(usage.calls, 'call')} in {counted(sequential_steps(events), 'sequential step')}",
         "tokens unknown" if tokens is None else counted(tokens, "token"),

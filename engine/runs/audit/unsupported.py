@@ -56,4 +56,4 @@ def _said(turn: Turn) -> Iterator[tuple[str, str]]:
             yield objection.id, f"{objection.problem}\n{objection.suggestion}"
     for move in turn.moves:
         if move.by != CODE:
-            yield f"a reply to {move.objection}", f"{move.text}\n{move.suggestion or ''}"
+            yield f"a reply to {move.objection}", move.text

@@ -103,11 +103,4 @@ async def check(desk: Desk, state: State, step: Step) -> Turn:
 
 
 def _ruling(step: Step, objection: Objection, outcome: Outcome, reason: str) -> Move:
-    return Move(
-        objection=objection.id,
-        by=step.speaker,
-        round=max(step.round, 1),
-        action="ruled",
-        text=reason,
-        outcome=outcome,
-    )
+    return Move.ruling(objection.id, step.speaker, max(step.round, 1), outcome, reason)

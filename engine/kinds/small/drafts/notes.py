@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from engine.debate.desk import Desk
 from engine.debate.gates import near_identical
 from engine.debate.kind import Step
-from engine.debate.material import FACTS_SHARE, fitting, show_fact
+from engine.debate.material import fitting, room_for_facts, show_fact
 from engine.kinds.small.drafts.cues import GOES_ON, USES, Use
 from engine.kinds.small.statements import Statement, statements_of
-from engine.records.evidence import BRIEF_SOURCE, Fact
+from engine.records.evidence import BRIEF_SOURCE, Fact, in_source_order
 from engine.records.transcript import State, Turn
 
 _SEARCHED_TOKENS = 1500
@@ -29,13 +29,12 @@ class Note:
 
 def _passages(desk: Desk, state: State) -> list[Fact]:
     found = desk.library.select([*desk.kind.topics(), *_ALSO_SOUGHT], _SEARCHED_TOKENS)
-    facts = {fact.id: fact for fact in [*found, *state.facts.values()]}
-    return sorted(facts.values(), key=lambda fact: int(fact.id[1:]))
+    return in_source_order([*found, *state.facts.values()])
 
 
 async def research(desk: Desk, state: State, step: Step) -> Turn:
     passages = _passages(desk, state)
-    room = min(desk.budget(role, FACTS_SHARE) for role in desk.kind.speakers)
+    room = room_for_facts(desk)
     return Turn(facts=fitting(passages, room, show_fact), read=[fact.id for fact in passages])
 
 
