@@ -45,9 +45,14 @@ class RuleHit:
     quote: str | None
     problem: str
     suggestion: str
-    related_lines: list[int] = field(default_factory=list)
+    repeats: list["RuleHit"] = field(default_factory=list)
+    """The same fault further on."""
     found: list[str] = field(default_factory=list)
     """The words that set the rule off, as written."""
+
+    @property
+    def related_lines(self) -> list[int]:
+        return [repeat.line for repeat in self.repeats if repeat.line]
 
 
 def check_document(checklists: Sequence[Checklist], source: Source, lang: str) -> list[RuleHit]:
@@ -105,8 +110,9 @@ def _run(
     claimed: dict[str, set[int]] = defaultdict(set)
     for check, _, findings in results:
         for finding in findings:
-            if finding.statement:
-                claimed[check.id] |= {finding.statement.line, *finding.related_lines}
+            claimed[check.id] |= {
+                each.statement.line for each in (finding, *finding.repeats) if each.statement
+            }
     hits = []
     for check, rule, findings in results:
         taken = {line for other in rule.yields_to if other != check.id for line in claimed[other]}
@@ -130,11 +136,7 @@ def _merge_habits(findings: list[Finding], kind: RuleKind) -> list[Finding]:
             groups[id(finding)].append(finding)
     merged = []
     for alike in groups.values():
-        if len(alike) < _HABIT:
-            merged += alike
-        else:
-            lines = [other.statement.line_at(other.offset) for other in alike[1:] if other.statement]
-            merged.append(replace(alike[0], related_lines=lines))
+        merged += alike if len(alike) < _HABIT else [replace(alike[0], repeats=alike[1:])]
     return merged
 
 
@@ -151,7 +153,7 @@ def _hit(check: Check, rule: Rule, finding: Finding, outline: Outline, lang: str
         quote=quote,
         problem=worded(rule.problem, rule.problem_zh, finding.problem),
         suggestion=worded(rule.suggestion, rule.suggestion_zh, finding.suggestion),
-        related_lines=finding.related_lines,
+        repeats=[_hit(check, rule, repeat, outline, lang) for repeat in finding.repeats],
         found=finding.found,
     )
 

@@ -28,6 +28,7 @@ class _Ruling(BaseModel):
     file: str
     quote: str = ""
     severity: Severity | None = None
+    problem: str | None = None
     outcome: Literal["overruled", "accepted_risk"] = "overruled"
     reason: str
 
@@ -53,10 +54,11 @@ def read_rulings(project_dir: Path) -> list[KnownFinding]:
 
 def record_ruling(project_dir: Path, objection: Objection) -> None:
     """Add a person's ruling to the file, or, if they upheld the finding, take any earlier one out."""
-    finding, path = as_known(objection), rulings_path(project_dir)
-    rulings = [known for known in read_rulings(project_dir) if key_of(known) != key_of(finding)]
+    findings, path = {key_of(finding): finding for finding in as_known(objection)}, rulings_path(project_dir)
+    rulings = [known for known in read_rulings(project_dir) if key_of(known) not in findings]
     if objection.outcome != "upheld":
-        rulings.append(finding.model_copy(update={"outcome": objection.outcome, "reason": objection.reason}))
+        ending = {"outcome": objection.outcome, "reason": objection.reason}
+        rulings += [finding.model_copy(update=ending) for finding in findings.values()]
     entries = [{key: value for key, value in ruling.model_dump().items() if value} for ruling in rulings]
     body = yaml.safe_dump({"rulings": entries}, allow_unicode=True, sort_keys=False, width=1000)
     write_destination(path, _HEADER + body, "Set MOOT_PROJECT_DIR to a writable folder.")
@@ -71,4 +73,4 @@ def read_baseline(path: Path) -> list[KnownFinding]:
         raise InputError(
             f"{path} is not the JSON result of a review. Make one with `moot review FILE --out {path.name}`."
         )
-    return [as_known(objection) for objection in result.objections if objection.outcome == "upheld"]
+    return [known for found in result.objections if found.outcome == "upheld" for known in as_known(found)]

@@ -17,6 +17,8 @@ class KnownFinding(Record):
     file: str
     quote: str | None = None
     severity: Severity | None = None
+    problem: str | None = None
+    """Kept where there is no quote, so that a person can tell what was ruled on. It is never matched."""
     outcome: str | None = None
     reason: str | None = None
 

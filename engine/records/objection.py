@@ -35,6 +35,14 @@ class Move(Record):
         return cls(objection=objection, by=by, round=round, action="ruled", text=reason, outcome=outcome)
 
 
+class Mention(Record):
+    """A further line of a reviewed file that a finding concerns."""
+
+    source: str
+    line: int
+    quote: str
+
+
 class Objection(Record):
     id: str
     round: int
@@ -63,6 +71,8 @@ class Objection(Record):
     quote: str | None = None
     place: str | None = None
     related_lines: list[int] = []
+    """In a review, the lines of `mentions` that are in the same file."""
+    mentions: list[Mention] = []
     """In a review, other lines with the same root cause, or the other side of a contradiction."""
     in_baseline: bool = False
     """In a review, whether `--baseline` already held it, so that it fails nothing."""

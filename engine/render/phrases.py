@@ -44,6 +44,12 @@ def fact_location(fact: Fact, t: Labels) -> str:
     return f"{name}:{lines}" + (t.aside(fact.place) if fact.place else "")
 
 
+def mentioned(finding: Objection) -> str:
+    """`5, 12, other.md:3`: the further lines of a finding, with their file where it is another."""
+    elsewhere = [f"{m.source}:{m.line}" for m in finding.mentions if m.source != finding.source]
+    return ", ".join([*map(str, finding.related_lines), *elsewhere])
+
+
 def finding_location(finding: Objection) -> str:
     return (finding.source or finding.target) + (f":{finding.line}" if finding.line else "")
 

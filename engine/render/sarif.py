@@ -98,10 +98,10 @@ def _result(finding: Objection, result: Result) -> dict[str, Any]:
         found["suppressions"] = [
             {"kind": "external", "status": "accepted", "justification": one_line(finding.reason)}
         ]
-    if finding.source and finding.related_lines:
+    if finding.mentions:
         found["relatedLocations"] = [
-            {"id": number, "physicalLocation": _physical(finding.source, related)}
-            for number, related in enumerate(finding.related_lines, 1)
+            {"id": number, "physicalLocation": _physical(mention.source, mention.line, mention.quote)}
+            for number, mention in enumerate(finding.mentions, 1)
         ]
     return found
 

@@ -64,6 +64,7 @@ def _objections(result: Result, t: Labels) -> list[list[str]]:
         "problem",
         "suggestion",
         "rationale",
+        "related_lines",
     ]
     return [list(map(t, header))] + [
         [
@@ -77,6 +78,7 @@ def _objections(result: Result, t: Labels) -> list[list[str]]:
             item.problem,
             item.suggestion,
             item.reason,
+            phrases.mentioned(item),
         ]
         for item in result.objections
     ]

@@ -304,7 +304,7 @@ def test_references_and_ids():
         (2, ["#costs"]),
         (3, ["FR-9"]),
     ]
-    assert [(hit.line, hit.related_lines) for hit in hits(text, "duplicate-id")] == [(5, [4])]
+    assert [(hit.line, hit.related_lines) for hit in hits(text, "duplicate-id")] == [(5, [])]
 
 
 @pytest.mark.parametrize("options", [{"format": "docx", "headings": [(1, 1), (4, 1)]}, {"format": "pdf"}])

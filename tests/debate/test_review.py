@@ -1,4 +1,5 @@
 import itertools
+import json
 import subprocess
 import sys
 from pathlib import Path
@@ -199,3 +200,16 @@ def test_a_pasted_image_is_left_out_and_a_huge_line_is_cut_into_targets(moot, en
     [found] = findings(moot("review", "spec.md", "./spec.md", "--json").json, raised_by="reviewer")
     assert found["line"] == 2 and found["quote"] in sentences and not found["quote"].startswith("Clerk 0 ")
     assert "QUJD" not in endpoint.requests[0].prompt and "Clerk 399 " in endpoint.requests[0].prompt
+
+
+def test_a_contradiction_across_files_names_both_places_in_every_format(moot, endpoint):
+    Path("other.md").write_text("# Other\n\nA refund is never paid.\n")
+    endpoint.on("reviewer", "review", raising({**CONTRADICTION, "target": "D1L9", "related": ["D2L3"]}))
+    outs = [part for suffix in ("md", "html", "csv", "sarif") for part in ("--out", f"out.{suffix}")]
+    [found] = findings(moot("review", "spec.md", "other.md", "--json", *outs).json, raised_by="reviewer")
+    assert found["mentions"] == [{"source": "other.md", "line": 3, "quote": "A refund is never paid."}]
+    assert found["related_lines"] == []
+    assert all("other.md:3" in Path(f"out.{suffix}").read_text() for suffix in ("md", "html", "csv"))
+    results = json.loads(Path("out.sarif").read_text())["runs"][0]["results"]
+    [[related]] = [result["relatedLocations"] for result in results if "relatedLocations" in result]
+    assert related["physicalLocation"]["artifactLocation"]["uri"] == "other.md"

@@ -115,7 +115,7 @@ def test_sarif_has_a_rule_a_place_and_a_state_for_each_finding():
     assert rules[found["O1"]["ruleIndex"]]["fullDescription"] == {"text": "Do two lines disagree?"}
     assert [found[name]["level"] for name in ("O1", "O2", "O3")] == ["error", "warning", "note"]
     assert found["O1"]["locations"][0]["physicalLocation"]["region"]["startLine"] == 7
-    assert found["O1"]["relatedLocations"][0]["physicalLocation"]["region"] == {"startLine": 12}
+    assert found["O1"]["relatedLocations"][0]["physicalLocation"]["region"]["startLine"] == 12
     assert found["O4"]["locations"][0]["physicalLocation"]["region"] == {"startLine": 1}
     assert (found["O1"]["baselineState"], found["O2"]["baselineState"]) == ("new", "unchanged")
     assert [name for name, item in found.items() if item["suppressions"]] == ["O5"]

@@ -53,7 +53,8 @@ class Finding:
     found: list[str] = field(default_factory=list)
     probable: bool = False
     """True when a careful reader might disagree. Nobody can argue with a rule, so it is then minor."""
-    related_lines: list[int] = field(default_factory=list)
+    repeats: list["Finding"] = field(default_factory=list)
+    """The same fault further on."""
 
 
 def nearest_title(statement: Statement, wanted: Iterable[str], unwanted: Iterable[str]) -> bool | None:

@@ -137,5 +137,5 @@ def _finding(search: Search, goals: list[Statement], *, probable: bool) -> Findi
         "Name the metric, its value today, the target and the date.",
         "写明衡量指标、当前值、目标值和期限。",
     )
-    related = [goal.line for goal in goals[1:]]
-    return Finding(problem, suggestion, goals[0], probable=probable, related_lines=related)
+    repeats = [_finding(search, [goal], probable=probable) for goal in goals[1:]]
+    return Finding(problem, suggestion, goals[0], probable=probable, repeats=repeats)

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from urllib.parse import unquote
 
 from engine.checks.finders.base import Finding, Search
@@ -72,7 +73,7 @@ def find_duplicate_ids(search: Search) -> Iterator[Finding]:
         if len(repeated) * 2 > len(uses):
             continue
         for name, (first, second, *others) in repeated.items():
-            yield Finding(
+            finding = Finding(
                 say(
                     search.lang,
                     f"The id {name} is already used on line {first.line}.",
@@ -81,8 +82,8 @@ def find_duplicate_ids(search: Search) -> Iterator[Finding]:
                 say(search.lang, "Give each statement an id of its own.", "为每一条使用不同的编号。"),
                 second,
                 found=[name],
-                related_lines=[first.line, *(other.line for other in others)],
             )
+            yield replace(finding, repeats=[replace(finding, statement=other) for other in others])
 
 
 def find_broken_references(search: Search) -> Iterator[Finding]:
@@ -90,10 +91,7 @@ def find_broken_references(search: Search) -> Iterator[Finding]:
     for statement, offset, name in (*_unknown_ids(search.outline), *_unknown_anchors(search.outline)):
         if not search.covers(statement):
             continue
-        if name in first_use:
-            first_use[name].related_lines.append(statement.line_at(offset))
-            continue
-        first_use[name] = Finding(
+        finding = Finding(
             say(search.lang, f"{name} is not in this document.", f"文档中找不到 {name}。"),
             say(
                 search.lang,
@@ -105,6 +103,10 @@ def find_broken_references(search: Search) -> Iterator[Finding]:
             [name],
             probable=True,
         )
+        if name in first_use:
+            first_use[name].repeats.append(finding)
+        else:
+            first_use[name] = finding
     yield from first_use.values()
 
 

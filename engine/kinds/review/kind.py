@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any
 
-from engine.checks.rules import check_document
 from engine.debate.desk import Desk
 from engine.debate.kind import Action, Draft, Kind, Stage, Step
 from engine.debate.material import Material
@@ -14,8 +13,10 @@ from engine.debate.research import researching
 from engine.debate.review import review
 from engine.debate.ruling import by_rule
 from engine.debate.schema import many, record, text
-from engine.kinds.review.known import as_known, excuses, key_of
+from engine.kinds.review.known import Rulings
 from engine.kinds.review.lines import Lines, show_lines
+from engine.kinds.review.rule_findings import rule_findings
+from engine.language import say
 from engine.records.base import CODE, PERSON, SEVERITIES
 from engine.records.document import Review
 from engine.records.inputs import Inputs
@@ -30,7 +31,7 @@ class ReviewKind(Kind):
     def __init__(self, inputs: Inputs) -> None:
         super().__init__(inputs)
         self._lines = Lines(inputs.documents)
-        self._overruled = {key_of(ruling): ruling for ruling in inputs.overruled}
+        self._rulings = Rulings(inputs.overruled)
 
     @property
     def speakers(self) -> list[str]:
@@ -79,16 +80,7 @@ class ReviewKind(Kind):
 
     @cached_property
     def _rule_findings(self) -> list[Objection]:
-        target = self._lines.target
-        return [
-            Objection(
-                id="", round=0, check=hit.check, target=target(index, hit.line), severity=hit.severity,
-                problem=hit.problem, suggestion=hit.suggestion, quote=hit.quote, raised_by=CODE,
-                related=[target(index, line) for line in hit.related_lines],
-            )
-            for index, document in enumerate(self.inputs.documents)
-            for hit in check_document(self.inputs.checklists, document, self.inputs.brief.lang)
-        ]  # fmt: skip
+        return list(rule_findings(self.inputs, self._lines, self._rulings))
 
     def ruled_by_code(self, state: State) -> list[Objection]:
         return self._rule_findings
@@ -96,9 +88,15 @@ class ReviewKind(Kind):
     def place(self, objection: Objection) -> Objection:
         """Locate a finding. One that a person or a rule has decided is settled from the start."""
         located = self._lines.located(objection)
-        ruling = self._overruled.get(key_of(as_known(located))) if self._overruled else None
-        if ruling and excuses(ruling, located):
-            ending = {"outcome": ruling.outcome, "reason": ruling.reason or "", "decided_by": PERSON}
+        if ruling := self._rulings.on(located):
+            reason = ruling.reason or ""
+            if ruling.problem not in (None, located.problem):
+                reason += say(
+                    self.inputs.brief.lang,
+                    f" (Ruled on an earlier finding of this check: {ruling.problem})",
+                    f"（裁定针对的是此项检查先前的发现：{ruling.problem}）",
+                )
+            ending = {"outcome": ruling.outcome, "reason": reason, "decided_by": PERSON}
         elif objection.raised_by == CODE:
             ending = {"outcome": "upheld", "reason": by_rule(self.inputs.brief.lang), "decided_by": CODE}
         else:

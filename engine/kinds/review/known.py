@@ -4,7 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from engine.records.base import reaches
+from engine.records.base import CODE, reaches
 from engine.records.inputs import KnownFinding
 from engine.records.objection import Objection
 
@@ -20,26 +20,68 @@ def key_of(finding: KnownFinding) -> Key:
     )
 
 
-def as_known(objection: Objection) -> KnownFinding:
-    return KnownFinding(
-        check=objection.check, file=objection.source or "", quote=objection.quote, severity=objection.severity
+def as_known(objection: Objection) -> list[KnownFinding]:
+    """An entry for the finding and, where a rule has gathered repeats of a fault, one for each of those."""
+    quotes = [objection.quote, *(m.quote for m in objection.mentions if objection.raised_by == CODE)]
+    return [
+        KnownFinding(
+            check=objection.check,
+            file=objection.source or "",
+            quote=quote,
+            severity=objection.severity,
+            problem=None if quote else objection.problem,
+        )
+        for quote in quotes
+    ]
+
+
+def _excuses(known: KnownFinding, finding: KnownFinding) -> bool:
+    """With no quote, one check can find quite different gaps. A graver one is taken to be another."""
+    return (
+        bool(known.quote)
+        or not (known.severity and finding.severity)
+        or reaches(known.severity, finding.severity)
     )
 
 
-def excuses(known: KnownFinding, objection: Objection) -> bool:
-    """With no quote, one check can find quite different gaps. A graver one is taken to be another."""
-    return bool(known.quote) or known.severity is None or reaches(known.severity, objection.severity)
+class Rulings:
+    def __init__(self, rulings: Iterable[KnownFinding]) -> None:
+        self._by_key = {key_of(ruling): ruling for ruling in rulings}
+
+    def on(self, objection: Objection) -> KnownFinding | None:
+        finding = as_known(objection)[0]
+        ruling = self._by_key.get(key_of(finding)) if self._by_key else None
+        return ruling if ruling and _excuses(ruling, finding) else None
 
 
-def marked_against(baseline: Sequence[KnownFinding], objections: Iterable[Objection]) -> list[Objection]:
-    """Each entry of the baseline excuses one finding, so that a second copy of an old fault is new."""
-    unused = defaultdict(list)
-    for known in baseline:
-        unused[key_of(known)].append(known)
-    marked = []
-    for objection in objections:
-        alike = unused[key_of(as_known(objection))] if baseline and objection.outcome == "upheld" else []
-        if match := next((known for known in alike if excuses(known, objection)), None):
+class Baseline:
+    """Each entry excuses one occurrence of a fault, so that a second copy of an old fault is new."""
+
+    def __init__(self, entries: Iterable[KnownFinding]) -> None:
+        self._unused: dict[Key, list[KnownFinding]] = defaultdict(list)
+        for known in entries:
+            self._unused[key_of(known)].append(known)
+
+    def take(self, objection: Objection) -> bool:
+        """Use up an entry for each of the finding's occurrences, if there are enough."""
+        if not self._unused:
+            return False
+        left: dict[Key, list[KnownFinding]] = {}
+        for finding in as_known(objection):
+            key = key_of(finding)
+            alike = left.setdefault(key, list(self._unused[key]))
+            if not (match := next((known for known in alike if _excuses(known, finding)), None)):
+                return False
             alike.remove(match)
-        marked.append(objection.model_copy(update={"in_baseline": True}) if match else objection)
-    return marked
+        self._unused |= left
+        return True
+
+
+def marked_against(entries: Sequence[KnownFinding], objections: Iterable[Objection]) -> list[Objection]:
+    baseline = Baseline(entries)
+    return [
+        objection.model_copy(update={"in_baseline": True})
+        if objection.outcome == "upheld" and baseline.take(objection)
+        else objection
+        for objection in objections
+    ]

@@ -8,7 +8,7 @@ from engine.checks.parse import parse
 from engine.evidence.places import place_of
 from engine.evidence.split.spans import Span, quotable
 from engine.records.evidence import Source
-from engine.records.objection import Objection
+from engine.records.objection import Mention, Objection
 from engine.records.transcript import Element
 
 _PASTED_IMAGE = re.compile(r"(?<=;base64,)[\w+/=]+")
@@ -51,13 +51,19 @@ class Lines:
         index, line, text = self._where[objection.target]
         document = self.documents[index]
         related = [self._where[other] for other in objection.related if other in self._where]
+        mentions = objection.mentions or [
+            Mention(source=self.documents[other].name, line=number, quote=piece.strip())
+            for other, number, piece in related
+            if number
+        ]
         return objection.model_copy(
             update={
                 "source": document.name,
                 "line": line,
                 "quote": objection.quote or (line and text.strip()),
                 "place": line and place_of(document, line),
-                "related_lines": [number for other, number, _ in related if other == index and number],
+                "related_lines": [mention.line for mention in mentions if mention.source == document.name],
+                "mentions": mentions,
             }
         )
 

@@ -50,12 +50,15 @@ def annotate(document: Source, objections: Sequence[Objection]) -> Annotated:
     at_line: dict[int, list[Objection]] = defaultdict(list)
     echoes: dict[int, list[Objection]] = defaultdict(list)
     general = []
-    for objection in (objection for objection in objections if objection.source == document.name):
-        if objection.line and objection.line <= len(lines):
-            at_line[objection.line].append(objection)
-        else:
-            general.append(objection)
-        for number in set(objection.related_lines) - {objection.line}:
+    for objection in objections:
+        mentioned = {mention.line for mention in objection.mentions if mention.source == document.name}
+        if objection.source == document.name:
+            if objection.line and objection.line <= len(lines):
+                at_line[objection.line].append(objection)
+                mentioned.discard(objection.line)
+            else:
+                general.append(objection)
+        for number in mentioned:
             echoes[number].append(objection)
     looks = _looks(document)
     places = dict(document.places) if document.format == "pdf" else {}

@@ -67,6 +67,7 @@ def to_html(result: Result, inputs: Inputs, events: Sequence[Event]) -> str:
         field_diffs=diffs.field_diffs,
         flatten=diffs.flatten,
         highlighted=margin.highlighted,
+        mentioned=phrases.mentioned,
         module_graph=graph.module_graph,
         name_lines=graph.name_lines,
     )

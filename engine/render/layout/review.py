@@ -144,8 +144,8 @@ def _problem(page: Page, finding: Objection) -> Line:
 def _details(page: Page, finding: Objection, prefix: str = "") -> list[Line]:
     t = page.t
     details = [line(prefix, record.outcome(page, finding))]
-    if finding.related_lines:
-        details.append(line(t("related_lines"), t.colon, ", ".join(map(str, finding.related_lines))))
+    if others := phrases.mentioned(finding):
+        details.append(line(t("related_lines"), t.colon, one_line(others)))
     if finding.suggestion:
         details.append(page.labelled("suggestion", prose(finding.suggestion)))
     return details

@@ -3,6 +3,7 @@
 from engine.records.brief import Brief
 from engine.records.document import Document, Review, Section
 from engine.records.evidence import Coverage
+from engine.records.objection import Mention
 from tests.support.results.common import SOURCES, fact, objection, result_of, ruled
 
 
@@ -26,6 +27,7 @@ def review():
             ("writer", "conceded", "Both cannot hold."),
             ruled("upheld", "The two lines give different limits for the same thing."),
             related_lines=[12],
+            mentions=[Mention(source=spec, line=12, quote=SOURCES[spec].split("\n")[11])],
         ),
         finding(
             2,
