@@ -78,6 +78,9 @@ def _whole(check: Check) -> dict[str, Any]:
 
 
 def _difference(check: Check, parent: Check) -> dict[str, Any]:
+    if parent.rule and check.severity != parent.severity:
+        # On loading, a new severity clears the inherited rule's own.
+        parent = parent.model_copy(update={"rule": parent.rule.model_copy(update={"severity": None})})
     before = parent.model_dump()
     entry = {"id": check.id} | {
         key: value for key, value in check.model_dump().items() if value != before[key]

@@ -4,15 +4,16 @@ import re
 from collections.abc import Sequence
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from engine.checks.schema import CheckEntry, ChecklistFile, RuleEntry
 from engine.checks.yaml_file import Location, YamlFile
 from engine.errors import InputError
-from engine.records.checklist import TERM_LISTS, Check, Checklist, Rule
+from engine.records.checklist import TERM_LISTS, Check, Checklist, Rule, Strictness
 
 BUILT_IN = Path(__file__).resolve().parents[2] / "checklists"
 SUFFIXES = (".yaml", ".yml")
+_LEVELS = get_args(Strictness)
 _RULE_NEEDS = {
     "terms": TERM_LISTS,
     "pattern": ("pattern",),
@@ -32,21 +33,28 @@ def load_checklists(names: Sequence[str], *, project_dir: Path | None = None) ->
     extended = {path for _, ancestors in lineages.values() for path in ancestors}
     panel = [checklist for key, (checklist, _) in lineages.items() if key not in extended]
     originals = [check for path in extended for check in _resolve(path, project_dir, ())[0].checks]
-    owners: dict[str, tuple[Checklist, Check]] = {}
     for checklist in panel:
         if sum(other.name == checklist.name for other in panel) > 1:
             raise InputError(f"Two checklists are named `{checklist.name}`. Change the `name` of one.")
-        for check in checklist.checks:
-            # Of two stances that inherit a check, the one that changed it keeps it.
-            if check.name not in owners or check not in originals:
-                owners[check.name] = (checklist, check)
+    names_of_checks = {check.name: None for checklist in panel for check in checklist.checks}
+    owners = {name: _owner(name, panel, originals) for name in names_of_checks}
     shares = [
-        checklist.model_copy(
-            update={"checks": [c for c in checklist.checks if owners[c.name][0] is checklist]}
-        )
+        checklist.model_copy(update={"checks": [c for c in checklist.checks if owners[c.name] is checklist]})
         for checklist in panel
     ]
     return [checklist for checklist in shares if checklist.checks]
+
+
+def _owner(name: str, panel: list[Checklist], originals: list[Check]) -> Checklist:
+    """Of the stances that inherit a check, the one that changed it keeps it, or else the strictest."""
+    holders = [(each, check) for each in panel for check in each.checks if check.name == name]
+    changed = [(each, check) for each, check in holders if check not in originals]
+    if rival := next((each for each, check in changed if check != changed[0][1]), None):
+        raise InputError(
+            f"`{changed[0][0].name}` and `{rival.name}` change the check `{name}` in different ways. "
+            "Make one extend the other, or keep the change in only one."
+        )
+    return max((each for each, _ in changed or holders), key=lambda each: _LEVELS.index(each.strictness))
 
 
 def load_checklist(name: str, *, project_dir: Path | None = None) -> Checklist:
@@ -160,8 +168,14 @@ def _check(file: YamlFile, here: Location, entry: CheckEntry, pack: str, inherit
     fields |= changes | {"examples": fields["examples"] | changes.get("examples", {})}
     if "question" not in fields:
         raise file.error(here, f"`{entry.id}` has no `question`, and no inherited check has that id.")
+    rule = inherited.rule if inherited else None
+    if rule and "severity" in changes:
+        # Whoever sets a check's severity means its rule's findings too.
+        rule = rule.model_copy(update={"severity": None})
     if entry.rule:
-        fields["rule"] = _rule(file, (*here, "rule"), entry.rule, inherited.rule if inherited else None)
+        fields["rule"] = _rule(file, (*here, "rule"), entry.rule, rule)
+    elif "rule" not in changes:
+        fields["rule"] = rule
     if fields.get("rule_only") and not fields.get("rule"):
         raise file.error((*here, "rule_only"), "`rule_only` needs a `rule`. Add one, or delete this line.")
     return Check.model_validate(fields)

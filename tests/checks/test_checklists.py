@@ -176,7 +176,7 @@ def test_a_revised_file_loads_as_the_revision_from_another_folder(origin):
     revised.strictness = "strict"
     del revised.checks[0]
     vague = next(check for check in revised.checks if check.id == "vague-term")
-    vague.question = "Is it woolly?"
+    vague.question, vague.severity = "Is it woolly?", "blocker"
     vague.rule.terms.append("no")
     vague.rule.unless_timed.remove("fast")
     vague.rule.allow.append("big toe")
@@ -184,3 +184,27 @@ def test_a_revised_file_loads_as_the_revision_from_another_folder(origin):
     again = load_checklist(write(text, "b/new.yaml"))
     assert (again.checks, again.strictness, again.stance) == (revised.checks, "strict", revised.stance)
     assert "intuitive" not in text
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_check_that_two_children_inherit_unchanged_goes_to_the_stricter(order):
+    files = [
+        write(f"extends: core\nstrictness: {level}\n", f"{level}.yaml") for level in ("lenient", "strict")
+    ]
+    (strict,) = load_checklists(files[::order])
+    assert (strict.name, names(strict)) == ("strict", names(load_checklist("core")))
+
+
+def test_two_children_may_not_change_one_check_in_different_ways():
+    assert load_checklists([write(EDITS), write(EDITS, "same.yaml")])[0].name == "team"
+    with pytest.raises(InputError, match=r"`team` and `other` change the check `core.vague-term`"):
+        load_checklists([write(EDITS), write(EDITS.replace("zippy", "nifty"), "other.yaml")])
+
+
+@pytest.mark.parametrize(
+    ("more", "severity"),
+    [("", "blocker"), (", rule: {add_terms: [zippy]}", "blocker"), (", rule: {severity: major}", "major")],
+)
+def test_the_severity_set_on_an_inherited_check_holds_for_its_rule(more, severity):
+    team = load_checklist(write(f"extends: core\nchecks:\n  - {{id: vague-term, severity: blocker{more}}}\n"))
+    assert [hit.severity for hit in check_text([team], "It must be fast.", "en")] == [severity]
