@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from engine.debate.gates import near_identical
-from engine.records.base import CODE, SEVERITIES, reaches
+from engine.records.base import CODE, PERSON, SEVERITIES, reaches
 from engine.records.objection import Objection
 
 _SAME_WORDING = 80
@@ -59,10 +59,17 @@ def _covers(earlier: Objection, objection: Objection) -> bool:
 def is_outweighed(by_rule: Objection, others: Iterable[Objection]) -> bool:
     """A rule's minor finding is only probable. It gives way to a reviewer who finds the same fault grave."""
     return by_rule.severity == "minor" and any(
-        other.raised_by != CODE and other.severity != "minor" and other.check == by_rule.check
+        other.raised_by != CODE and other.check == by_rule.check and _takes_its_place(other)
         for other in others
         if _covers(by_rule, other)
     )
+
+
+def _takes_its_place(objection: Objection) -> bool:
+    """No model may dismiss a rule's finding, not even by dismissing the one that it gave way to."""
+    if objection.outcome == "open":
+        return objection.severity != "minor"
+    return objection.outcome in ("upheld", "accepted_risk") or objection.decided_by == PERSON
 
 
 def is_repeat(objection: Objection, earlier: Iterable[Objection], *, rewritten: bool = False) -> bool:

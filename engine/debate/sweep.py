@@ -7,19 +7,24 @@ from engine.debate.ruling import by_rule
 from engine.debate.stopping import last_action
 from engine.language import say
 from engine.records.base import CODE
-from engine.records.objection import Move
+from engine.records.objection import Move, Objection
 from engine.records.transcript import State, Turn
+
+
+def newly_found(state: State, firing: list[Objection]) -> list[Objection]:
+    """The rules' findings that are not on the record, numbered."""
+    ids, earlier = Ids(state), state.objections.values()
+    return [
+        objection.model_copy(update={"id": ids.next("O"), "round": state.round})
+        for objection in firing
+        if not is_repeat(objection, earlier) and not is_outweighed(objection, earlier)
+    ]
 
 
 def swept(kind: Kind, state: State) -> Turn | None:
     """Uphold what a rule newly finds, and close what was upheld and is gone. None if there is neither."""
     lang, earlier, firing = kind.inputs.brief.lang, state.objections.values(), kind.ruled_by_code(state)
-    ids, still = Ids(state), {(objection.check, objection.target) for objection in firing}
-    new = [
-        objection.model_copy(update={"id": ids.next("O"), "round": state.round})
-        for objection in firing
-        if not is_repeat(objection, earlier) and not is_outweighed(objection, earlier)
-    ]
+    new, still = newly_found(state, firing), {(objection.check, objection.target) for objection in firing}
     gone = [
         objection
         for objection in earlier

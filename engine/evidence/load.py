@@ -49,6 +49,31 @@ def load_sources(paths: Sequence[str], *, home: Path, lang: str = "en") -> Loade
     return loader.loaded
 
 
+def load_reviewed(paths: Sequence[str]) -> tuple[list[Source], list[str]]:
+    """The files to review, each once, and the names of the empty ones. A hook passes those along too."""
+    documents: list[Source] = []
+    empty: dict[str, UnreadableError] = {}
+    for path in {_identity(path): _from_here(path) for path in map(locate, paths)}.values():
+        try:
+            documents.append(load_document(path))
+        except UnreadableError as error:
+            if not error.is_empty:
+                raise
+            empty[printable(path)] = error
+    if empty and not documents:
+        raise next(iter(empty.values()))
+    return documents, list(empty)
+
+
+def _from_here(path: str) -> str:
+    """Baselines and rulings are committed, so a file's name must hold in another checkout."""
+    given = Path(path)
+    if not given.is_absolute():
+        return path
+    real = Path(os.path.realpath(given.parent), given.name)
+    return real.relative_to(Path.cwd()).as_posix() if real.is_relative_to(Path.cwd()) else path
+
+
 def load_document(path: str) -> Source:
     """One file or URL."""
     if _URL.match(path):

@@ -48,6 +48,7 @@ class UnreadableError(InputError):
     """One file or page that cannot be used. A folder or a search lists it with its cause and goes on."""
 
     def __init__(self, name: str, cause: Cause, detail: object = "") -> None:
+        self.is_empty = cause is Cause.EMPTY
         self._english, self._chinese, remedy = (text.format(detail) for text in cause.value)
         super().__init__(f"Cannot read {name}: {self._english}. {remedy}.")
 

@@ -1,6 +1,5 @@
 """Check a job and freeze everything that it needs. Nothing is spent until this has passed."""
 
-import os
 from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import Any
@@ -8,11 +7,11 @@ from typing import Any
 from engine.checks.load import load_checklists
 from engine.debate.roles import read_overrides
 from engine.errors import InputError
-from engine.evidence.load import load_document, load_sources, reading_warnings
+from engine.evidence.load import load_reviewed, load_sources, reading_warnings
 from engine.jobs.job import Job
 from engine.jobs.rulings_file import read_baseline, read_rulings
 from engine.kinds.document.template import load_template
-from engine.language import detect_language
+from engine.language import detect_language, say
 from engine.records.brief import Brief
 from engine.records.evidence import BRIEF_SOURCE, Source
 from engine.records.inputs import Inputs
@@ -34,6 +33,12 @@ def prepare(job: Job, settings: Settings) -> Inputs:
     names = [*([checklist] if job.default_checklist else []), *job.checklists]
     if not names:
         raise InputError("There is no checklist to review with. Add one with -c, or keep the default.")
+    checklists = load_checklists(names, project_dir=settings.project_dir)
+    if job.rules_only and not any(check.rule for each in checklists for check in each.checks):
+        raise InputError(
+            f"--rules-only would check nothing: no check of {', '.join(names)} has a rule. "
+            "Leave it out, or add a checklist that has rules."
+        )
     if job.web and not settings.searxng_url:
         raise InputError("--web needs a SearXNG instance. Name it in MOOT_SEARXNG_URL or in moot.toml.")
     if job.web and (job.mode == "single" or kind == "review"):
@@ -48,7 +53,7 @@ def prepare(job: Job, settings: Settings) -> Inputs:
         run_id=new_run_id(),
         created_at=datetime.now(UTC),
         kind=kind,
-        checklists=load_checklists(names, project_dir=settings.project_dir),
+        checklists=checklists,
         template=template.model_dump() if template else None,
         roles=read_overrides(settings.project_dir),
         settings=settings.frozen(),
@@ -104,13 +109,15 @@ def _authoring(job: Job) -> dict[str, Any]:
 def _reviewing(job: Job, settings: Settings) -> dict[str, Any]:
     if not job.files:
         raise InputError("There is nothing to review. Name at least one file.")
-    documents = [load_document(path) for path in {os.path.realpath(p): p for p in job.files}.values()]
+    documents, empty = load_reviewed(job.files)
     lang = job.lang or detect_language("".join(document.text[:_LANGUAGE_SAMPLE] for document in documents))
     names = [document.name for document in documents]
+    warnings = [say(lang, f"Skipped {name}: it is empty.", f"已跳过 {name}：内容为空。") for name in empty]
+    warnings += [warning for document in documents for warning in reading_warnings(document, lang)]
     return {
         "brief": Brief(text=", ".join(names), lang=lang, files=names, sources=job.sources),
         "documents": documents,
         "baseline": read_baseline(job.baseline) if job.baseline else [],
         "overruled": read_rulings(settings.project_dir),
-        "warnings": [warning for document in documents for warning in reading_warnings(document, lang)],
+        "warnings": warnings,
     }

@@ -62,3 +62,12 @@ def test_a_ruling_on_a_gap_says_what_it_was_made_on(moot, endpoint):
     moot("overrule", "last", first["id"], "--reason", "It cannot fail.")
     assert gap("A failed export has no outcome.")["reason"] == "It cannot fail."
     assert "A failed export has no outcome." in gap("A locked account has no outcome.")["reason"]
+
+
+def test_a_baseline_made_with_full_paths_holds_in_another_checkout(moot, monkeypatch):
+    write_spec(OLD[:1])
+    moot("review", Path("spec.md").resolve(), "--rules-only", "--out", "base.json")
+    Path("clone").mkdir()
+    monkeypatch.chdir("clone")
+    write_spec(OLD[:1])
+    assert vague(moot, "--baseline", "../base.json") == [([3], "upheld", True)]

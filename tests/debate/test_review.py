@@ -213,3 +213,38 @@ def test_a_contradiction_across_files_names_both_places_in_every_format(moot, en
     results = json.loads(Path("out.sarif").read_text())["runs"][0]["results"]
     [[related]] = [result["relatedLocations"] for result in results if "relatedLocations" in result]
     assert related["physicalLocation"]["artifactLocation"]["uri"] == "other.md"
+
+
+@pytest.mark.parametrize(
+    ("ruling", "expected"),
+    [
+        ({"outcome": "upheld", "severity": "major"}, [("reviewer", "major", "upheld")]),
+        ({"outcome": "upheld", "severity": "minor"}, [("reviewer", "minor", "upheld")]),
+        (
+            {"outcome": "overruled", "severity": "major"},
+            [("reviewer", "major", "overruled"), ("code", "minor", "upheld")],
+        ),
+    ],
+)
+def test_a_rule_s_minor_finding_gives_way_only_to_one_that_stands(moot, endpoint, ruling, expected):
+    Path("spec.md").write_text("## Requirements\n\nA refund must be fast.\n")
+    endpoint.on(
+        "reviewer", "review", raising({"target": "L3", "check": "core.vague-term", "severity": "major"})
+    )
+    endpoint.on("arbiter", "rule", for_each(**ruling))
+    found = findings(moot("review", "spec.md", "--json").json, check="core.vague-term", line=3)
+    assert [(o["raised_by"], o["severity"], o["outcome"]) for o in found] == expected
+
+
+def test_an_empty_file_among_others_is_skipped_with_a_warning(moot):
+    Path("blank.md").write_text("\n")
+    result = moot("review", "blank.md", "spec.md", "--rules-only", "--json").json
+    assert result["review"]["files"] == ["spec.md"] and "Skipped blank.md: it is empty." in result["warnings"]
+    assert moot("review", "blank.md", "--rules-only").code == 2
+    assert moot("review", "gone.md", "spec.md", "--rules-only").code == 2
+
+
+def test_rules_only_is_refused_where_it_would_check_nothing(moot):
+    Path("tone.yaml").write_text("stance: You edit.\nchecks:\n  - {id: rude, question: Is it rude}\n")
+    ran = moot("review", "spec.md", "--rules-only", "--no-default-checklist", "-c", "tone.yaml")
+    assert ran.code == 2 and "would check nothing" in ran.stderr
