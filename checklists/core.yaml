@@ -78,7 +78,7 @@ checks:
               foster*, step change, the go to, reputation, awareness,
               significantly, dramatically, 促进, 协同, 显著, 明显, 大幅, 口碑, 信赖, 一流,
               提升, 提高, 改善, 改进, 优化, 降低, 减少, 增加, 增强, 加强, 加快, 缩短, 更, 满意, 体验, 打造, 领先, 高效]
-      allow: [更新, 更换, 更改, 更正, 变更]
+      allow: [更新, 更换, 更改, 更正, 变更, 体验版, raise a, raise an]
       yields_to: [placeholder]
     examples:
       fires:
@@ -123,7 +123,7 @@ checks:
               视情况, 酌情, 必要时, 适时, 尽量, 尽可能, 原则上, 业界领先]
       unless_timed: [fast, quick, quickly, rapid, rapidly, promptly, swift, swiftly, speedy, snappy, timely, soon,
                      as soon as possible, shortly, asap, in good time, in due course, without undue delay, without noticeable delay,
-                     near real time, low latency, regularly, periodically, frequently, from time to time,
+                     near real time, in real time, low latency, regularly, periodically, frequently, from time to time,
                      a while, a long time, a short time, too long, too late, too early, well before,
                      well in advance, well ahead, briefly, prolonged, extended period, lengthy, recent, recently,
                      often, slow, slowly, rarely, seldom, occasionally, about to expire, nearing, for long,
@@ -132,7 +132,7 @@ checks:
       unless_measured: [user friendly, easy, easily, easy to use, intuitive, intuitively, seamless, seamlessly,
                         smooth, smoothly, effortless*, convenient*, robust, reliable, reliably, scalable,
                         scale well, flexible, efficient, efficiently, performant, high performance,
-                        highly available, high availability, high quality, lightweight, graceful, gracefully,
+                        highly available, high availability, high quality, lightweight, graceful, gracefully, properly,
                         appropriate, appropriately, adequate, adequately, sufficient, sufficiently, reasonable,
                         reasonably, acceptable, suitable, suitably, satisfactory, optimal, minimal, significant,
                         significantly, substantial, substantially, excessive*, unusually, large, huge, heavy load,

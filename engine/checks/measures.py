@@ -2,6 +2,13 @@
 
 import re
 
+BOOKKEEPING = re.compile(
+    r"^\s*(?:priority|rank|(?:story )?points|estimate|effort|sprint|baseline|current(?: value)?|today|now"
+    r"|优先级|故事点|工时|工作量|迭代|基线值?|现状|当前值?)"
+    r"\s*(?:[(（].*)?$"
+)
+"""Titles of columns whose numbers set no target or limit for the product."""
+
 _SPELT = (
     "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|forty|fifty"
     "|sixty|seventy|eighty|ninety|(?:thir|four|six|seven|eigh|nine)teen|dozen|hundred|thousand|million"
@@ -39,7 +46,15 @@ _DEADLINE = re.compile(
     r" (?:week|month|quarter|year)s?"
     rf"|\b(?:\d+|{_SPELT}) (?:day|week|month)s? (?:of|after) (?:launch|release|rollout)"
     rf"|\b(?:by|before|end of) (?:\d\d? )?(?:{_MONTH}|q[1-4])(?: \d+,?){{0,2}}"
+    rf"|\b(?:in|during|for|by) (?:{_MONTH}|[qh][1-4]|fy) ?(?:19|20)\d\d\b"
+    rf"|(?:\d+\s*|{_ZH_NUMBER})月(?:\s*(?:\d+\s*|{_ZH_NUMBER})[日号])?|双\s*(?:1[12]|十[一二])"
     rf"|(?:\d+\s*|{_ZH_NUMBER})个?(?:周|月|季度|年)[内后底前]"
+)
+_AMOUNT = r"[$€£¥]?\d+(?:[.,]\d+)*\s?%?"
+_BASELINE = re.compile(
+    rf"\b(?:currently|now|today|baseline:?)(?: at| is)? {_AMOUNT}"
+    rf"|(?<!to )(?<![\d.,]){_AMOUNT}(?: [a-z]+)? (?:today|now|at present)\b"
+    rf"|(?:目前|当前|现在|现状|基线)[为是约仅有：:\s]*{_AMOUNT}"
 )
 # "Across our three offices" says whom a goal is for.
 _AUDIENCE = re.compile(
@@ -67,5 +82,5 @@ def has_quantity(text: str) -> bool:
 
 
 def has_target(text: str) -> bool:
-    """Whether `text` gives an amount other than its deadline and the size of its audience."""
-    return has_quantity(_AUDIENCE.sub(" ", _DEADLINE.sub(" ", text)))
+    """Whether `text` gives an amount other than today's, its deadline and the size of its audience."""
+    return has_quantity(_AUDIENCE.sub(" ", _BASELINE.sub(" ", _DEADLINE.sub(" ", text))))

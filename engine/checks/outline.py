@@ -78,6 +78,17 @@ class Statement:
         index = bisect_right(self.sentences, offset, key=lambda span: span[1])
         return self.sentences[min(index, len(self.sentences) - 1)]
 
+    def without_cells(self, titles: re.Pattern[str], *, sparing: int = -1) -> str:
+        """The folded text, with blanks for a row's cells under `titles`, except the one at `sparing`."""
+        cells, columns = self.folded.split("|"), self.columns.split("|")
+        if len(cells) != len(columns):
+            return self.folded
+        spared = self.folded.count("|", 0, sparing) if sparing >= 0 else None
+        return "|".join(
+            " " * len(cell) if index != spared and titles.search(column) else cell
+            for index, (cell, column) in enumerate(zip(cells, columns, strict=True))
+        )
+
     def line_at(self, offset: int) -> int:
         return self.line + self.text.count("\n", 0, offset)
 

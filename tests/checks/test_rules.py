@@ -44,6 +44,8 @@ def where(text, check, **options):
         "上限为TBD，由财务给出。",
         "失败提示文案（待补充）",
         "日志保留＿＿天。",
+        "会员满XX减XX。",
+        "The pilot opens on XX/XX/2027.",
         "有效期：【此处填写天数】。",
     ],
 )
@@ -55,6 +57,8 @@ def test_a_placeholder_is_major(line):
     "line",
     [
         "Each user has a todo list.",
+        "The scanner lists every TODO comment.",
+        "提交后变为待确认。",
         "The board has a TODO column.",
         "Phone numbers look like XXX-XXX-XXXX.",
         "The order needs to be confirmed.",
@@ -96,6 +100,11 @@ def test_innocent_lookalikes_are_not_placeholders(line):
         "The email says hello (copy to come from Marketing).",
         "Refund window: pending legal review.",
         "短信模板待运营确认。",
+        "退款时限待确认。",
+        "活动于X月X日开始。",
+        "A new card starts in TODO.",
+        "结果为通过/不通过/待定。",
+        "到期前提示：您的会员还有XX天到期。",
         "A match with no date is shown as TBD.",
         "结果分为通过、不通过、待定三种。",
         "资料不全的申请放入待补充列表。",
@@ -105,8 +114,9 @@ def test_what_may_be_a_mask_a_variable_or_a_state_is_minor(line):
     assert where(line, "placeholder") == [(1, "minor")]
 
 
-def test_a_placeholder_among_open_questions_is_minor():
-    assert where("## Open questions\n\n- Who pays for returns? TBD.\n", "placeholder") == [(3, "minor")]
+@pytest.mark.parametrize("title", ["Open questions", "Open items", "Outstanding decisions", "待解决问题"])
+def test_a_placeholder_among_open_questions_is_minor(title):
+    assert where(f"## {title}\n\n- Who pays for returns? TBD.\n", "placeholder") == [(3, "minor")]
 
 
 def test_code_and_front_matter_are_not_prose():
@@ -123,6 +133,8 @@ def test_code_and_front_matter_are_not_prose():
         ("The form is **user-friendly** and intuitive.", ["user-friendly", "intuitive"]),
         ("A large order is approved by the duty manager within 2 days.", ["large"]),
         ("Search must be fast: nobody waits.", ["fast"]),
+        ("We must tell the customer promptly.", ["promptly"]),
+        ("Stock levels update in real time.", ["in real time"]),
         ("Refund as soon as possible.", ["as soon as possible"]),
         ("Retry 3 times, where possible.", ["where possible"]),
         ("In 2027 version 2.1 handles large files.", ["large"]),
@@ -170,6 +182,19 @@ def test_a_table_row_is_read_as_a_whole():
         "## Requirements\n\n| Id | Need | Limit |\n|-|-|-|\n| 1 | Loads fast | 2 s |\n| 2 | Saves fast | |\n"
     )
     assert where(text, "vague-term") == [(6, "minor")]
+
+
+def test_a_priority_or_an_estimate_pins_no_term_down():
+    text = "## Requirements\n\n| Need | Priority | Estimate |\n|-|-|-|\n"
+    rows = "| Saves fast | 1 | 2 days |\n| Takes large files | 2 | 5 |\n| Loads fast, in 2 s | 1 | 3 |\n"
+    assert where(text + rows, "vague-term") == [(5, "minor"), (6, "minor")]
+
+
+def test_a_baseline_in_a_table_is_no_target():
+    text = (
+        "## Goals\n\n| Goal | Baseline | Target |\n|-|-|-|\n| Cut churn | 9% | 6% |\n| Raise sales | 41 | |\n"
+    )
+    assert where(text, "unmeasurable-goal") == [(6, "major")]
 
 
 def test_a_wrapped_sentence_is_read_as_a_whole_and_the_term_keeps_its_line():
@@ -221,6 +246,16 @@ MEASURED = "- Cut no-shows from 12% to 6% by June.\n"
         ("Cut sign-up to a single step.", []),
         ("错误率降低三分之一。", []),
         ("库存更新。", []),
+        ("Improve retention in Q3 2027.", [(3, "minor")]),
+        ("Improve conversion, which is 41% today.", [(3, "minor")]),
+        ("Improve conversion from 41% today to 50%.", []),
+        ("6月30日前提升复购率。", [(3, "minor")]),
+        ("提升双11转化率，目前为3%。", [(3, "minor")]),
+        ("增加导出功能。", []),
+        ("增加导出功能的使用量。", [(3, "major")]),
+        ("上线体验版。", []),
+        ("Staff raise a ticket.", []),
+        ("Move to Better Stack.", []),
         ("Churn does not increase from its March level.", [(3, "minor")]),
         ("Reduce refunds.\n\n  Target: under 2%.", []),
         ("缩短等待时间。\n- 衡量方式：中位数低于5分钟。", []),

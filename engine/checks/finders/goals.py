@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from engine.checks.finders.base import Finding, Search
-from engine.checks.measures import has_quantity, has_target
+from engine.checks.measures import BOOKKEEPING, has_quantity, has_target
 from engine.checks.outline import Section, Statement
 from engine.checks.parse import count_words
 from engine.checks.terms import listed, term_pattern
@@ -23,7 +23,11 @@ _CHECKABLE = re.compile(
     r"|\bnot (?:increase|decrease|grow|rise|fall|drop)\b|不[高低多少]于|不(?:降低|增加|下降)"
     r"|\b(?:by|before) (?:the end of )?(?:q[1-4]|\d|jan|feb|march|apr|may|jun|jul|aug|sep|oct|nov|december)"
 )
-_DOTTED_NAME = re.compile(r"\b[a-z]+(?:\.[a-z]+)+")
+_PROPER_NAME = re.compile(r"\b(?:to|on|with|from|in|into|via|use|adopt) ([A-Z][a-z]+ [A-Z][a-z]+)\b")
+# A dotted name, or 增加 as in "add a button".
+_NO_PROMISE = re.compile(
+    r"\b[a-z]+(?:\.[a-z]+)+|增加(?=[^，。；]{1,10}(?:功能|入口|按钮|选项|字段)(?:[，。；\s]|$))"
+)
 _POINTS_TO_MEASURE = re.compile(r"\b(?:measured|metric|kpi|tracked|baseline)\b|指标|衡量|基线|口径")
 
 
@@ -85,7 +89,7 @@ def _judge(
     search: Search, goals: list[Statement], metrics_elsewhere: list[bool], *, has_target_lines: bool
 ) -> Iterator[Finding]:
     """`metrics_elsewhere` says of each separate section of metrics whether it has targets."""
-    texts = {goal: " ".join(part.folded for part in (goal, *goal.details)) for goal in goals}
+    texts = {goal: " ".join(map(_plain, (goal, *goal.details))) for goal in goals}
     # A date is measure enough for a delivery, but not for an improvement.
     bare = [
         goal
@@ -114,8 +118,16 @@ def _judge(
         yield _finding(search, wishes, probable=all(map(in_doubt, wishes)))
 
 
+def _plain(statement: Statement) -> str:
+    """The folded text without a row's bookkeeping, or names such as "move to Better Stack"."""
+    text = statement.without_cells(BOOKKEEPING)
+    for name in _PROPER_NAME.finditer(statement.text):
+        text = text[: name.start(1)] + " " * len(name[1]) + text[name.end(1) :]
+    return text
+
+
 def _aspires(search: Search, text: str) -> bool:
-    plain = term_pattern(search.rule.allow).sub(" ", _DOTTED_NAME.sub(" ", text))
+    plain = term_pattern(search.rule.allow).sub(" ", _NO_PROMISE.sub(" ", text))
     return bool(term_pattern(search.rule.terms).search(plain))
 
 

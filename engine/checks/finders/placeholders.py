@@ -10,7 +10,7 @@ from engine.language import HAN, say
 
 _UNIT = (
     r"(?:ms|[kmg]b|(?:business |working )?(?:second|minute|hour|day|week|month|year|user|time)s?)\b"
-    "|[%％个天秒分次元条人年周]|小时"
+    "|[%％个天秒分次元条人年月日周]|小时"
 )
 _UNDECIDED = r"(?:determined|decided|defined|confirmed|agreed|specified|added|written|filled in|finali[sz]ed)"
 _VALUE = (
@@ -32,6 +32,7 @@ _PUT_OFF = "|".join(
         rf"\b(?:has|have) not (?:yet )?been (?:decided|finali[sz]ed)(?: yet)?{_NOTE_CLOSES}",
         rf"\bwill be (?:decided|defined|determined|specified) later{_NOTE_CLOSES}",
         rf"(?<![等对期招接])待[与和]?(?:产品|运营|法务|财务|业务方?|设计|研发|技术)(?:确认|确定|提供|给出){_NOTE_CLOSES}",
+        r"(?<=[\u3400-\u9fff])(?<![等对期招接为入是成到和或])待(?:确认|确定|讨论)(?=[。；]|$)",
         rf"(?:稍后|后续|后面|之后|回头)再?(?:补上?|确定|定){_NOTE_CLOSES}|(?:还没有?|还未|尚未|暂未)确?定{_NOTE_CLOSES}",
     ]
 )
@@ -40,8 +41,9 @@ _SHAPES = re.compile(
     "|".join(
         [
             rf"(?<![a-z0-9_-])(?:xx+|\[[xn]\]|[_＿]{{2,}})\s?(?={_UNIT})|[$€£¥]x+\b",
+            r"(?<=[满减])xx+(?![a-z0-9])|\bxx[/.-](?:xx|\d\d?)[/.-]20\d\d\b|\b20\d\d[/.-](?:xx|\d\d)[/.-]xx\b",
             r"(?<![a-z0-9])(?:(?P<capitals>todo|tk)|(?P<mask>xxx+))"
-            r"(?![a-z0-9]|-[x\d]|[.@/_]\w| (?:list|item|app|column)s?\b)",
+            r"(?![a-z0-9]|-[x\d]|[.@/_]\w| (?:list|item|app|column|comment|marker)s?\b)",
             rf"(?:(?<=\bis )|(?<=\bare )|(?<=still )|(?<=yet )|(?<=remains )|(?<=[:|,] )|(?<=[(\[])|^\s*)"
             rf"to be {_UNDECIDED}(?=\s*(?:[.,;)\]|]|$|later|with\b))",
             r"\bto be (?:determined|decided)(?=\s*(?:[.,;)\]|]|$|later))",
@@ -72,10 +74,14 @@ _NAMES_A_STATE = re.compile(r"状态|\bstatus(?:es)?\b(?!\s*[:|])|\bcolumns?\b|\
 # After these, or before the next, the mark is something that the product shows.
 _SHOWN = re.compile(
     r"(?:\b(?:(?:shown|displayed|marked|labell?ed|listed|appears?) as|displays|shows|reads"
-    r"|moves? (?:from|to)|no)|标记?为|变为|置为|转为|显示为?|进入|、|文案为[:：].{0,12})\s*$"
+    r"|moves? (?:from|to)|(?:starts?|stays?) in|no)|标记?为|变为|置为|转为|显示为?|进入|、"
+    rf"|[{HAN}]\s?/|(?:文案为|提示|模板为?)[:：].{{0,12}})\s*$"
 )
 _NAMED = re.compile(r"、|列表|页签|标签| (?:label|badge|state|status|tab)\b")
-_OPEN_TITLES = listed("question*|open issue*|unresolved|future|todo*|待决|待确认|待定|开放问题|遗留")
+_OPEN_TITLES = listed(
+    "question*|open issue*|open item*|open point*|open decision*|outstanding|unresolved|future|todo*"
+    "|待决|未决|待解决|待确认|待定|开放问题|遗留"
+)
 
 
 def find_placeholders(search: Search) -> Iterator[Finding]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from engine.checks.finders.base import Finding, Search, as_written, nearest_title, quoted
-from engine.checks.measures import has_duration, has_quantity
+from engine.checks.measures import BOOKKEEPING, has_duration, has_quantity
 from engine.checks.outline import Statement
 from engine.checks.parse import count_words, split_words
 from engine.checks.terms import listed, term_pattern
@@ -31,8 +31,8 @@ _NUMBERED = re.compile(r"[\s|\[]*[a-z]{1,5}[-_]?\d")
 _PURPOSE = re.compile(r"\bso that\b|\bbecause\b|以便|因为")
 _ASIDE = re.compile(r"\b(?:rationale|note):|(?:备注|理由)[:：]")
 _DISCUSSES = re.compile(
-    r"\b(?:we|i(?! want| need| can|\.e)|would|could|might|seems?|probably|for example|there are"
-    r"|this (?:section|document))\b|我们|例如|假设"
+    r"\b(?:we(?! must| shall)|i(?! want| need| can|\.e)|would|could|might|seems?|probably"
+    r"|for example|there are|this (?:section|document))\b|我们(?!必须)|例如|假设"
 )
 _ESSAY_WORDS = 60
 """A paragraph longer than this explains more than it specifies."""
@@ -153,13 +153,14 @@ def _timing_context(statement: Statement, match: re.Match[str]) -> str:
     start, end = (
         (0, len(statement.text)) if statement.shape == "row" else (start, statement.sentence_at(end)[1])
     )
-    after = _LENGTH_OF_OUTCOME.sub(r"\1", statement.folded[match.end() : end])
-    return _with_details(statement, statement.folded[start : match.end()] + after)
+    folded = statement.without_cells(BOOKKEEPING, sparing=match.start())
+    after = _LENGTH_OF_OUTCOME.sub(r"\1", folded[match.end() : end])
+    return _with_details(statement, folded[start : match.end()] + after)
 
 
 def _measure_context(statement: Statement, match: re.Match[str]) -> str:
     """The words next to the term, and whatever explains it. A number further off measures something else."""
-    folded = statement.folded
+    folded = statement.without_cells(BOOKKEEPING, sparing=match.start())
     start, end = statement.sentence_at(match.start())
     before = _CLAUSE_BREAK.split(folded[start : match.start()])[-1]
     if statement.shape == "row":
