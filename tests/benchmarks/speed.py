@@ -3,6 +3,7 @@
 python -m tests.benchmarks.speed
 """
 
+import compileall
 import json
 import os
 import statistics
@@ -13,7 +14,7 @@ import time
 from pathlib import Path
 
 from engine.runs.store import open_run
-from engine.runs.timing import sequential_steps, wall_seconds
+from engine.runs.timing import sequential_steps
 from tests.support.endpoint import Endpoint
 from tests.support.scripts import NOTHING, REPO, SCOPE, raising
 
@@ -44,13 +45,17 @@ def start_up():
     print(f"moot --help: {own / bare:.2f} times `import click` ({own * 1000:.0f} ms)")
 
 
-def one_decision(name, endpoint, environment):
-    wall, _ = timed(MOOT, *SCOPE, "-q", **environment)
-    run, busy = open_run(Path(environment["MOOT_HOME"]), "last"), seconds_in_flight(endpoint.requests)
+def one_decision(name, script, endpoint, environment):
+    ratios = []
+    for _ in range(5):
+        script(endpoint)
+        wall, _ = timed(MOOT, *SCOPE, "-q", **environment)
+        ratios.append(wall / seconds_in_flight(endpoint.requests))
+    run = open_run(Path(environment["MOOT_HOME"]), "last")
     print(
         f"{name} ({run.result().stop_reason}): {sequential_steps(run.events())} sequential steps; "
-        f"the process took {wall / busy:.2f} times the {busy:.1f} s in flight, "
-        f"the run {wall_seconds(run.events()) / busy:.2f}"
+        f"the process took {statistics.median(ratios):.3f} times the time in flight "
+        f"({min(ratios):.3f} to {max(ratios):.3f})"
     )
 
 
@@ -71,16 +76,20 @@ def agreeable(endpoint):
     endpoint.on("arbiter", "decide", {"ruling": "OPT2"})
 
 
+def quarrelsome(endpoint):
+    endpoint.reset()
+    for check in CHECKS:
+        endpoint.on("reviewer", "review", raising({"check": f"decision-risk.{check}"}), times=1)
+
+
 def main():
+    # pip compiles what it installs, but not an editable checkout.
+    compileall.compile_dir(REPO / "engine", quiet=1)
     start_up()
     with Endpoint(delay=2) as endpoint, tempfile.TemporaryDirectory() as folder:
         environment = {"MOOT_HOME": folder, "MOOT_MODEL": "custom:scripted", "MOOT_BASE_URL": endpoint.url}
-        agreeable(endpoint)
-        one_decision("A sound draft", endpoint, environment)
-        endpoint.reset()
-        for check in CHECKS:
-            endpoint.on("reviewer", "review", raising({"check": f"decision-risk.{check}"}), times=1)
-        one_decision("A new objection each round, and a tie-break", endpoint, environment)
+        one_decision("A sound draft", agreeable, endpoint, environment)
+        one_decision("A new objection each round, and a tie-break", quarrelsome, endpoint, environment)
 
         agreeable(endpoint)
         one, hundred = (batch(count, Path(folder), environment)[0] for count in (1, 100))
