@@ -46,8 +46,14 @@ def complete_run(context: click.Context, parameter: click.Parameter, typed: str)
 
 def complete_checklist(context: click.Context, parameter: click.Parameter, typed: str) -> list[str]:
     from engine.checks.load import available_checklists
+    from engine.errors import MootError
+    from engine.settings import load_settings
 
-    return [name for name in available_checklists(Path("moot")) if name.startswith(typed)]
+    try:
+        names = available_checklists(load_settings().project_dir)
+    except MootError:
+        names = available_checklists()
+    return [name for name in names if name.startswith(typed)]
 
 
 def print_json(value: object) -> None:

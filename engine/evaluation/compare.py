@@ -11,6 +11,8 @@ from engine.jobs.bookmarks import Bookmarks
 from engine.jobs.execute import Watcher
 from engine.jobs.job import Job
 from engine.jobs.launch import carry_out, inputs_for
+from engine.kinds.registry import kind_of
+from engine.models.pool import ModelPool
 from engine.records.base import Record
 from engine.records.checklist import Checklist
 from engine.records.evidence import BRIEF_SOURCE, Source
@@ -62,6 +64,8 @@ def compare_modes(job: Job, settings: Settings, watcher: Watcher) -> ModeCompari
         raise InputError("compare sets a single agent against the team. Give --mode debate or pipeline.")
     team_inputs = inputs_for(job, settings)
     single_inputs = _fresh(team_inputs, mode="single", web=False)
+    # Building a pool checks the settings, so that a wrong model name leaves no run behind.
+    ModelPool(settings, kind_of(team_inputs).speakers, watcher.notice)
     bookmarks = Bookmarks(settings, "comparisons")
     single, team = (_side(inputs, settings, watcher, bookmarks) for inputs in (single_inputs, team_inputs))
     bookmarks.forget()

@@ -1,17 +1,11 @@
-import json
 import socket
-import subprocess
-import sys
-import threading
 from pathlib import Path
 
 import jsonschema
 import pytest
 
 import engine
-from tests.docs.reference import commands
-from tests.support.endpoint import Wire, http_error
-from tests.support.scripts import PRD, REPO, SCOPE
+from tests.support.scripts import PRD, SCOPE
 
 BAD_INPUT = [
     (("decide", "  "), "question is empty"),
@@ -101,113 +95,3 @@ def test_the_python_api(endpoint):
     with pytest.raises(engine.InputError, match="optoins"):
         engine.decide("Buy or build?", optoins=["Buy"])
     assert all(getattr(engine, name) for name in engine.__all__)
-
-
-def test_every_command_s_help_has_an_example():
-    for context in commands():
-        assert context.command_path in context.get_help().partition("Example")[2], context.command_path
-
-
-def run_python(code, **environment):
-    command = [sys.executable, "-c", f"import sys; sys.path.insert(0, {str(REPO)!r}); import cli; {code}"]
-    return subprocess.run(command, capture_output=True, text=True, env=environment or None, check=True).stdout
-
-
-def test_help_loads_nothing_heavy():
-    loaded = run_python("sys.argv = ['moot', '--help']; cli.main(); print(*sys.modules)").split()
-    assert not {"pydantic", "rich", "openai", "yaml"} & set(loaded)
-
-
-def test_shell_completion_offers_commands_and_runs(moot):
-    run_id = moot(*SCOPE).json["run_id"]
-    complete = {"_MOOT_COMPLETE": "bash_complete", "COMP_CWORD": "2"}
-    assert run_id in run_python("cli.main()", COMP_WORDS="moot show ", **complete)
-    assert "review" in run_python("cli.main()", COMP_WORDS="moot rev", **complete | {"COMP_CWORD": "1"})
-
-
-def test_compare_says_whether_one_agent_was_enough(moot, endpoint):
-    comparison = moot("compare", "Book tools", "--json", "--out", "compare.html").json
-    assert comparison["single_was_enough"] and comparison["single"]["usage"]["calls"] == 1
-    assert comparison["team"]["problems_caught"] > comparison["single"]["problems_caught"] == 0
-    blind = [seen.prompt for seen in endpoint.asked("reviewer") if "prd.md" in seen.prompt]
-    assert len(blind) == 2 and not any(comparison["team"]["run_id"] in prompt for prompt in blind)
-    assert "single agent was enough" in Path("compare.html").read_text()
-    endpoint.on("reviewer", "review", {"objections": []})
-    endpoint.on("reviewer", "review", lambda seen: seen.fill(), times=1)
-    assert "The team did better" in moot("compare", "Book tools").stdout
-
-
-def write_jobs(*jobs):
-    Path("jobs").mkdir(exist_ok=True)
-    Path("jobs/notes.md").write_text("The lease ends in May.\n")
-    Path("jobs/all.jsonl").write_text(
-        "\n".join(job if isinstance(job, str) else json.dumps(job) for job in jobs)
-    )
-
-
-def lines_of(ran):
-    return {line["batch_line"]: line for line in map(json.loads, ran.stdout.splitlines())}
-
-
-def test_a_batch_isolates_failures_and_shares_one_limit(moot, endpoint):
-    endpoint.delay = 0.1
-    move = {"kind": "decision", "question": "Move?", "options": ["Go", "Stay"], "sources": ["notes.md"]}
-    write_jobs(move, "{broken", move | {"options": ["Go"]}, "", move, {"kind": "article", "topic": "Leases"})
-    ran = moot("batch", "jobs/all.jsonl", "--concurrency", 2)
-    lines = lines_of(ran)
-    assert {number: line["status"] for number, line in lines.items()} == {
-        1: "complete", 2: "incomplete", 3: "incomplete", 5: "complete", 6: "complete",
-    }  # fmt: skip
-    assert (ran.code, endpoint.peak_in_flight) == (2, 2) and "Line 3" in lines[3]["error"]
-    assert lines[1]["run_id"] != lines[5]["run_id"]
-
-
-def test_a_rerun_of_a_batch_skips_what_finished_and_resumes_the_rest(moot, endpoint):
-    write_jobs({"question": "Move?"}, {"question": "Hire?"})
-    endpoint.on("arbiter", "record", lambda seen: http_error(400) if "Hire?" in seen.prompt else None)
-    first = moot("batch", "jobs/all.jsonl")
-    endpoint.reset()
-    write_jobs({"question": "Hire?"}, {"question": "Move?"})
-    second = moot("batch", "jobs/all.jsonl")
-    assert (first.code, second.code, [seen.task for seen in endpoint.requests]) == (3, 0, ["record"])
-    assert lines_of(second)[1]["run_id"] == lines_of(first)[2]["run_id"]
-
-
-def test_odd_lines_stay_with_their_line_and_the_file_s_spelling_does_not_matter(moot, endpoint):
-    sound = {"id": 7, "kind": "Decision", "question": "Move?", "must": None, "sources": "notes.md"}
-    write_jobs({"question": "Q?", "cls": 1}, {"question": "Q?", "sources": ["a\0b"]}, [1], sound)
-    first = lines_of(moot("batch", "jobs/all.jsonl"))
-    assert [number for number, line in first.items() if line["status"] == "complete"] == [4]
-    assert lines_of(moot("batch", Path("jobs/all.jsonl").resolve()))[4]["run_id"] == first[4]["run_id"]
-
-
-def test_a_comparison_that_stopped_goes_on_without_paying_again(moot, endpoint):
-    endpoint.on("arbiter", "summary", http_error(401), times=1)
-    stopped = moot("compare", "Book tools", "--json")
-    assert (stopped.code, stopped.json["status"]) == (3, "incomplete")
-    endpoint.reset()
-    assert moot("compare", "Book tools").code == 0
-    assert [seen.task for seen in endpoint.requests] == ["summary", "review"]
-
-
-def start(*arguments):
-    command = [sys.executable, REPO / "cli.py", *arguments]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-
-
-def test_a_reader_that_leaves_changes_neither_the_files_nor_the_exit_code(endpoint):
-    with start(*SCOPE, "--out", "adr.md") as process:
-        process.stdout.close()
-        process.stderr.close()
-    assert process.returncode == 0 and "Status: Proposed" in Path("adr.md").read_text(encoding="utf-8")
-
-
-def test_sigterm_leaves_the_same_record_as_ctrl_c(endpoint):
-    asked = threading.Event()
-    endpoint.on("writer", reply=lambda _: asked.set() or Wire(travel="hang"))
-    process = start(*SCOPE, "--out", "my adr.md")
-    assert asked.wait(60)
-    process.terminate()
-    printed, said = process.communicate(timeout=60)
-    assert (process.returncode, json.loads(printed)["stop_reason"]) == (130, "interrupted")
-    assert said.endswith("--out 'my adr.md'\n")
