@@ -53,7 +53,7 @@ def load_reviewed(paths: Sequence[str]) -> tuple[list[Source], list[str]]:
     """The files to review, each once, and the names of the empty ones. A hook passes those along too."""
     documents: list[Source] = []
     empty: dict[str, UnreadableError] = {}
-    for path in {_identity(path): _from_here(path) for path in map(locate, paths)}.values():
+    for path in {_identity(path): path for path in map(locate, paths)}.values():
         try:
             documents.append(load_document(path))
         except UnreadableError as error:
@@ -63,15 +63,6 @@ def load_reviewed(paths: Sequence[str]) -> tuple[list[Source], list[str]]:
     if empty and not documents:
         raise next(iter(empty.values()))
     return documents, list(empty)
-
-
-def _from_here(path: str) -> str:
-    """Baselines and rulings are committed, so a file's name must hold in another checkout."""
-    given = Path(path)
-    if not given.is_absolute():
-        return path
-    real = Path(os.path.realpath(given.parent), given.name)
-    return real.relative_to(Path.cwd()).as_posix() if real.is_relative_to(Path.cwd()) else path
 
 
 def load_document(path: str) -> Source:

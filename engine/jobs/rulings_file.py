@@ -15,6 +15,7 @@ from engine.records.base import Severity
 from engine.records.inputs import KnownFinding
 from engine.records.objection import Objection
 from engine.records.result import Result
+from engine.render.phrases import relative_path
 
 _HEADER = (
     "# Findings that a person has ruled on. Commit this file; delete an entry to have it raised again.\n"
@@ -58,7 +59,8 @@ def record_ruling(project_dir: Path, objection: Objection) -> None:
     rulings = [known for known in read_rulings(project_dir) if key_of(known) not in findings]
     if objection.outcome != "upheld":
         ending = {"outcome": objection.outcome, "reason": objection.reason}
-        rulings += [finding.model_copy(update=ending) for finding in findings.values()]
+        # The file is committed, so its paths must hold in another checkout.
+        rulings += [f.model_copy(update=ending | {"file": relative_path(f.file)}) for f in findings.values()]
     entries = [{key: value for key, value in ruling.model_dump().items() if value} for ruling in rulings]
     body = yaml.safe_dump({"rulings": entries}, allow_unicode=True, sort_keys=False, width=1000)
     write_destination(path, _HEADER + body, "Set MOOT_PROJECT_DIR to a writable folder.")

@@ -1,5 +1,6 @@
 """A baseline and a person's rulings, where one finding stands for several lines."""
 
+import shutil
 from pathlib import Path
 
 import pytest
@@ -64,10 +65,12 @@ def test_a_ruling_on_a_gap_says_what_it_was_made_on(moot, endpoint):
     assert "A failed export has no outcome." in gap("A locked account has no outcome.")["reason"]
 
 
-def test_a_baseline_made_with_full_paths_holds_in_another_checkout(moot, monkeypatch):
+def test_a_full_path_stays_as_given_and_a_ruling_on_it_holds_in_another_checkout(moot, monkeypatch):
     write_spec(OLD[:1])
-    moot("review", Path("spec.md").resolve(), "--rules-only", "--out", "base.json")
-    Path("clone").mkdir()
+    given = Path("spec.md").resolve()
+    assert moot("review", given, "--rules-only", "--json").json["objections"][0]["source"] == str(given)
+    moot("overrule", "last", "O1", "--reason", "The glossary defines it.")
+    shutil.copytree("moot", "clone/moot")
     monkeypatch.chdir("clone")
     write_spec(OLD[:1])
-    assert vague(moot, "--baseline", "../base.json") == [([3], "upheld", True)]
+    assert vague(moot) == [([3], "overruled", False)]
