@@ -6,7 +6,15 @@ from typing import Any
 
 import yaml
 
-from engine.checks.load import BUILT_IN, SUFFIXES, available_checklists, find_checklist, load_file, name_from
+from engine.checks.load import (
+    BUILT_IN,
+    SUFFIXES,
+    available_checklists,
+    find_checklist,
+    load_file,
+    name_from,
+    without_rule_severity,
+)
 from engine.checks.schema import NAME, ChecklistFile
 from engine.checks.yaml_file import load_yaml
 from engine.errors import InputError
@@ -78,9 +86,8 @@ def _whole(check: Check) -> dict[str, Any]:
 
 
 def _difference(check: Check, parent: Check) -> dict[str, Any]:
-    if parent.rule and check.severity != parent.severity:
-        # On loading, a new severity clears the inherited rule's own.
-        parent = parent.model_copy(update={"rule": parent.rule.model_copy(update={"severity": None})})
+    if check.severity != parent.severity:
+        parent = without_rule_severity(parent)
     before = parent.model_dump()
     entry = {"id": check.id} | {
         key: value for key, value in check.model_dump().items() if value != before[key]

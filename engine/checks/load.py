@@ -36,8 +36,7 @@ def load_checklists(names: Sequence[str], *, project_dir: Path | None = None) ->
     for checklist in panel:
         if sum(other.name == checklist.name for other in panel) > 1:
             raise InputError(f"Two checklists are named `{checklist.name}`. Change the `name` of one.")
-    names_of_checks = {check.name: None for checklist in panel for check in checklist.checks}
-    owners = {name: _owner(name, panel, originals) for name in names_of_checks}
+    owners = {c.name: _owner(c.name, panel, originals) for checklist in panel for c in checklist.checks}
     shares = [
         checklist.model_copy(update={"checks": [c for c in checklist.checks if owners[c.name] is checklist]})
         for checklist in panel
@@ -160,7 +159,14 @@ def _checks(file: YamlFile, written: ChecklistFile, pack: str, parents: list[Che
     return list(checks.values())
 
 
+def without_rule_severity(check: Check) -> Check:
+    """What a child inherits when it sets the severity, by which it means the rule's findings too."""
+    return check.model_copy(update={"rule": check.rule and check.rule.model_copy(update={"severity": None})})
+
+
 def _check(file: YamlFile, here: Location, entry: CheckEntry, pack: str, inherited: Check | None) -> Check:
+    if inherited and "severity" in entry.model_fields_set:
+        inherited = without_rule_severity(inherited)
     # A changed check keeps its first name, so that baselines and past rulings still match it.
     blank: dict[str, Any] = {"pack": pack, "severity": "major", "examples": {}}
     fields = inherited.model_dump() if inherited else blank
@@ -168,14 +174,8 @@ def _check(file: YamlFile, here: Location, entry: CheckEntry, pack: str, inherit
     fields |= changes | {"examples": fields["examples"] | changes.get("examples", {})}
     if "question" not in fields:
         raise file.error(here, f"`{entry.id}` has no `question`, and no inherited check has that id.")
-    rule = inherited.rule if inherited else None
-    if rule and "severity" in changes:
-        # Whoever sets a check's severity means its rule's findings too.
-        rule = rule.model_copy(update={"severity": None})
     if entry.rule:
-        fields["rule"] = _rule(file, (*here, "rule"), entry.rule, rule)
-    elif "rule" not in changes:
-        fields["rule"] = rule
+        fields["rule"] = _rule(file, (*here, "rule"), entry.rule, inherited.rule if inherited else None)
     if fields.get("rule_only") and not fields.get("rule"):
         raise file.error((*here, "rule_only"), "`rule_only` needs a `rule`. Add one, or delete this line.")
     return Check.model_validate(fields)

@@ -1,4 +1,4 @@
-"""The rules' last look at a draft, since the final patches meet no reviewer."""
+"""The rules' last look at a draft: final patches meet no reviewer, and a finding may have been held back."""
 
 from engine.debate.desk import Desk
 from engine.debate.kind import Ids, Kind, Step
@@ -7,35 +7,33 @@ from engine.debate.ruling import by_rule
 from engine.debate.stopping import last_action
 from engine.language import say
 from engine.records.base import CODE
-from engine.records.objection import Move, Objection
+from engine.records.objection import Move
 from engine.records.transcript import State, Turn
-
-
-def newly_found(state: State, firing: list[Objection]) -> list[Objection]:
-    """The rules' findings that are not on the record, numbered."""
-    ids, earlier = Ids(state), state.objections.values()
-    return [
-        objection.model_copy(update={"id": ids.next("O"), "round": state.round})
-        for objection in firing
-        if not is_repeat(objection, earlier) and not is_outweighed(objection, earlier)
-    ]
 
 
 def swept(kind: Kind, state: State) -> Turn | None:
     """Uphold what a rule newly finds, and close what was upheld and is gone. None if there is neither."""
-    lang, earlier, firing = kind.inputs.brief.lang, state.objections.values(), kind.ruled_by_code(state)
-    new, still = newly_found(state, firing), {(objection.check, objection.target) for objection in firing}
+    lang, earlier, targets = kind.inputs.brief.lang, state.objections.values(), kind.targets(state)
+    firing = [kind.place(objection) for objection in kind.ruled_by_code(state)]
+    ids, still = Ids(state), {(objection.check, objection.target) for objection in firing}
+    new = [
+        objection.model_copy(update={"id": ids.next("O"), "round": state.round})
+        for objection in firing
+        if not is_repeat(objection, earlier) and not is_outweighed(objection, earlier)
+    ]
     gone = [
         objection
         for objection in earlier
         if objection.outcome == "upheld" and last_action(objection) != "patched"
-        if objection.target not in state.elements
+        if objection.target not in targets
         or (objection.raised_by == CODE and (objection.check, objection.target) not in still)
     ]
     removed = say(lang, "What it objected to is no longer in the draft.", "所指内容已不在草稿中。")
-    moves = [Move.ruling(o.id, CODE, state.round, "upheld", by_rule(lang)) for o in new]
+    moves = [
+        Move.ruling(o.id, CODE, state.round, "upheld", by_rule(lang)) for o in new if o.outcome == "open"
+    ]
     moves += [Move.ruling(o.id, CODE, state.round, "fixed", removed) for o in gone]
-    return Turn(objections=new, moves=moves) if moves else None
+    return Turn(objections=new, moves=moves) if new or moves else None
 
 
 async def sweep(desk: Desk, state: State, step: Step) -> Turn:

@@ -32,7 +32,7 @@ _PUT_OFF = "|".join(
         rf"\b(?:has|have) not (?:yet )?been (?:decided|finali[sz]ed)(?: yet)?{_NOTE_CLOSES}",
         rf"\bwill be (?:decided|defined|determined|specified) later{_NOTE_CLOSES}",
         rf"(?<![等对期招接])待[与和]?(?:产品|运营|法务|财务|业务方?|设计|研发|技术)(?:确认|确定|提供|给出){_NOTE_CLOSES}",
-        r"(?<=[\u3400-\u9fff])(?<![等对期招接为入是成到和或])待(?:确认|确定|讨论)(?=[。；]|$)",
+        rf"(?<=[{HAN}])(?<![等对期招接为入是成到和或])待(?:确认|确定|讨论)(?=[。；]|$)",
         rf"(?:稍后|后续|后面|之后|回头)再?(?:补上?|确定|定){_NOTE_CLOSES}|(?:还没有?|还未|尚未|暂未)确?定{_NOTE_CLOSES}",
     ]
 )

@@ -13,7 +13,7 @@ from engine.debate.research import researching
 from engine.debate.review import review
 from engine.debate.ruling import by_rule
 from engine.debate.schema import many, record, text
-from engine.debate.sweep import newly_found
+from engine.debate.sweep import swept
 from engine.kinds.review.known import Rulings
 from engine.kinds.review.lines import Lines, show_lines
 from engine.kinds.review.rule_findings import rule_findings
@@ -50,10 +50,10 @@ class ReviewKind(Kind):
 
     def closing(self, state: State) -> Iterator[Stage]:
         yield [Step("arbiter", "rule"), Step("arbiter", "structure")]
-        yield [Step("arbiter", "sweep")] if _held_back(self, state) else []
+        yield [Step("arbiter", "sweep")] if swept(self, state) else []
 
     def actions(self) -> Mapping[str, Action]:
-        return {"structure": _structure, "solo": _solo, "sweep": _sweep}
+        return {"structure": _structure, "solo": _solo}
 
     def angles(self) -> list[str]:
         return ["whatever supports or contradicts the document under review: its figures, rules and limits"]
@@ -147,15 +147,6 @@ async def _structure(desk: Desk, state: State, step: Step) -> Turn:
     return Turn(
         notes=await desk.insist(desk.request("arbiter", "strengths", material, schema, max_tokens=400))
     )
-
-
-def _held_back(kind: Kind, state: State) -> list[Objection]:
-    """The rules' findings that gave way to a reviewer's graver one, which has since been dismissed."""
-    return newly_found(state, [kind.place(finding) for finding in kind.ruled_by_code(state)])
-
-
-async def _sweep(desk: Desk, state: State, step: Step) -> Turn:
-    return Turn(objections=_held_back(desk.kind, state))
 
 
 async def _solo(desk: Desk, state: State, step: Step) -> Turn:

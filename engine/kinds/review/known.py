@@ -49,8 +49,10 @@ class Rulings:
         self._by_key = {key_of(ruling): ruling for ruling in rulings}
 
     def on(self, objection: Objection) -> KnownFinding | None:
+        if not self._by_key:
+            return None
         finding = as_known(objection)[0]
-        ruling = self._by_key.get(key_of(finding)) if self._by_key else None
+        ruling = self._by_key.get(key_of(finding))
         return ruling if ruling and _excuses(ruling, finding) else None
 
 
