@@ -1,0 +1,2 @@
+persona: You write for a tool library.
+temperature: 0.2
