@@ -7,10 +7,11 @@ if TYPE_CHECKING:
     from engine.api import Interrupted, decide, overrule, prd, resume, review, revise, show, write
     from engine.errors import InputError, MootError
     from engine.jobs.execute import Watcher
-    from engine.records.decision import Decision
-    from engine.records.document import Document, Review
-    from engine.records.prd import PRD
-    from engine.records.result import Result
+    from engine.kinds.decision.record import Decision
+    from engine.kinds.document.record import Document
+    from engine.kinds.prd.record import PRD
+    from engine.kinds.result import Result
+    from engine.kinds.review.record import Review
 
 __all__ = [
     "PRD", "Decision", "Document", "InputError", "Interrupted", "MootError", "Result", "Review", "Watcher",
@@ -18,11 +19,11 @@ __all__ = [
 ]  # fmt: skip
 
 _HOMES = {
-    "PRD": "records.prd",
-    "Decision": "records.decision",
-    "Document": "records.document",
-    "Review": "records.document",
-    "Result": "records.result",
+    "PRD": "kinds.prd.record",
+    "Decision": "kinds.decision.record",
+    "Document": "kinds.document.record",
+    "Review": "kinds.review.record",
+    "Result": "kinds.result",
     "InputError": "errors",
     "MootError": "errors",
     "Watcher": "jobs.execute",

@@ -18,9 +18,9 @@ from engine.jobs.job import Job
 from engine.jobs.launch import carry_out, inputs_for
 from engine.jobs.rulings_file import read_rulings, record_ruling
 from engine.kinds.registry import kind_of
+from engine.kinds.result import Result
 from engine.records.base import Severity
 from engine.records.inputs import Inputs
-from engine.records.result import Result
 from engine.runs.store import Run, open_run
 from engine.settings import SCALARS, Settings, load_settings, thaw_settings
 

@@ -13,8 +13,8 @@ import click
 from engine.api import Interrupted
 from engine.errors import InputError
 from engine.jobs.execute import Watcher
+from engine.kinds.result import Result
 from engine.records.base import Severity
-from engine.records.result import Result
 from engine.render.live import live_view
 from engine.render.output import check_outputs, write_output
 from engine.render.terminal import print_result

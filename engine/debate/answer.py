@@ -50,13 +50,17 @@ def _move(step: Step, objection_id: str, said: Reply, patches: list[Patch]) -> M
 def _unanswered(desk: Desk, role: str, assignment: Assignment, refused: bool) -> str:
     name, target = assignment.objection.id, assignment.objection.target
     if refused:
-        return desk.say(
-            f"The {role}'s patch for {name} was refused, so {target} stands as it was. Check it.",
-            f"{role} 针对 {name} 的修改被拒绝，{target} 保持原样，请人工检查。",
+        return desk.gettext(
+            "The {role}'s patch for {name} was refused, so {target} stands as it was. Check it.",
+            role=role,
+            name=name,
+            target=target,
         )
-    return desk.say(
-        f"The {role} gave no usable answer to {name} on {target}. Check it.",
-        f"{role} 未能有效回应针对 {target} 的 {name}，请人工检查。",
+    return desk.gettext(
+        "The {role} gave no usable answer to {name} on {target}. Check it.",
+        role=role,
+        name=name,
+        target=target,
     )
 
 

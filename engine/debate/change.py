@@ -31,7 +31,7 @@ async def route(desk: Desk, state: State, step: Step) -> Turn:
 def routed(desk: Desk, state: State, edits: list[tuple[str, str, bool]]) -> Turn:
     """Raise an objection for each (target, instruction, removes), and reopen what stood against a target."""
     ids = Ids(state)
-    problem = desk.say("A requested change is not reflected here yet.", "此处尚未体现所要求的变更。")
+    problem = desk.gettext("A requested change is not reflected here yet.")
     objections = [
         Objection(
             id=ids.next("O"), round=1, check=CHANGE_CHECK, target=target, severity="blocker", problem=problem,
@@ -49,9 +49,7 @@ def routed(desk: Desk, state: State, edits: list[tuple[str, str, bool]]) -> Turn
 
 
 def reopened(desk: Desk, state: State, touched: set[str]) -> list[Move]:
-    reason = desk.say(
-        "Opened again, since the revision touches its target.", "本次修订涉及其对象，故重新审议。"
-    )
+    reason = desk.gettext("Opened again, since the revision touches its target.")
     return [
         Move(objection=objection.id, by=CODE, round=1, action="pressed", text=reason, outcome="open")
         for objection in state.objections.values()

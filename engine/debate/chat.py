@@ -108,7 +108,7 @@ class Debate:
     def _newly_cited(self, turn: Turn) -> list[Fact]:
         """Whatever a turn cites goes on the record, in the words of its source."""
         known = {*fold(self.turns).facts, *(fact.id for fact in turn.facts)}
-        cited = cited_in(turn.model_dump(include={"elements", "objections", "moves", "notes"}))
+        cited = cited_in(turn.model_dump(include={"elements", "objections", "moves", "entries"}))
         library = self.desk.library
         return [library[fact_id] for fact_id in cited if fact_id not in known and fact_id in library]
 

@@ -11,7 +11,7 @@ from engine.debate.roles import fill, role_named
 from engine.debate.schema import Reply, Schema, descriptions, shape
 from engine.errors import ModelError
 from engine.evidence.library import Library
-from engine.language import language_name, say
+from engine.language import language_name, say, translate
 from engine.models.request import Answer, Request
 from engine.records.checklist import Check
 from engine.records.inputs import Inputs
@@ -46,6 +46,9 @@ class Desk:
     settings: "Settings | None" = None
     failed_tries: int = 0
     """How often this run has stopped on an error. Each resume gives a silent speaker fresh calls."""
+
+    def gettext(self, message: str, /, **values: object) -> str:
+        return translate(self.inputs.brief.lang, message, **values)
 
     def say(self, english: str, chinese: str) -> str:
         return say(self.inputs.brief.lang, english, chinese)

@@ -5,6 +5,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from importlib import import_module
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -63,6 +64,11 @@ class Kind(ABC):
 
     def __init__(self, inputs: Inputs) -> None:
         self.inputs = inputs
+
+    @classmethod
+    def layout(cls) -> Any:
+        """How its results are shown: by default, `LAYOUT` in the `layout` module of its package."""
+        return import_module(f"{cls.__module__.rpartition('.')[0]}.layout").LAYOUT
 
     @property
     def speakers(self) -> list[str]:

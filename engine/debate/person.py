@@ -7,6 +7,7 @@ from engine.debate.kind import Ids
 from engine.debate.stopping import stop_reason
 from engine.errors import InputError
 from engine.records.base import PERSON, Outcome, Severity
+from engine.records.entries import from_notes
 from engine.records.evidence import Source
 from engine.records.objection import Move, Objection
 from engine.records.transcript import Element, State, Turn, fold
@@ -70,7 +71,9 @@ class PersonsTurn:
     def mend(self, element: Element, texts: Mapping[str, str]) -> None:
         changed = {name: _said(text) for name, text in texts.items() if text != element.content[name]}
         pinned = self.state.notes.get("pinned", {})
-        self.turn.notes["pinned"] = {**pinned, element.id: sorted({*pinned.get(element.id, []), *changed})}
+        self.turn.entries += from_notes(
+            {"pinned": {**pinned, element.id: sorted({*pinned.get(element.id, []), *changed})}}
+        )
         self.turn.elements.append(
             element.model_copy(update={"content": element.content | changed, "flagged": None})
         )
@@ -80,10 +83,7 @@ class PersonsTurn:
         if stop_reason(self.state, self.desk.inputs) is None:
             self.turn.stop_reason = "breaker"
             self.turn.warnings.append(
-                self.desk.say(
-                    f"A person stopped the debate after round {self.round}.",
-                    f"辩论在第 {self.round} 轮后由人工终止。",
-                )
+                self.desk.gettext("A person stopped the debate after round {round}.", round=self.round)
             )
 
 

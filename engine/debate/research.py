@@ -14,6 +14,7 @@ from engine.debate.material import (
     windows,
 )
 from engine.debate.schema import Reply, many, record, text
+from engine.records.entries import from_notes
 from engine.records.evidence import BRIEF_SOURCE, Fact, in_source_order
 from engine.records.inputs import Inputs
 from engine.records.transcript import State, Turn
@@ -66,26 +67,24 @@ async def research(desk: Desk, state: State, step: Step) -> Turn:
     if len(answered) < len(replies):
         facts += desk.library.select(desk.kind.topics(), room)
         warnings.append(
-            desk.say(
-                "The researcher gave no usable reply, so a keyword search chose facts for the record.",
-                "研究员没有给出可用的回复，记录中的部分事实由关键词检索选出。",
+            desk.gettext(
+                "The researcher gave no usable reply, so a keyword search chose facts for the record."
             )
         )
     whole = len(desk.library.passages(BRIEF_SOURCE))
     if any(len(brief_shown(desk, state, role)) < whole for role in desk.kind.speakers):
         warnings.append(
-            desk.say(
+            desk.gettext(
                 "The brief is too long to show whole: the debate saw its start, its end and what the "
-                "researcher picked. Give long background with -s.",
-                "任务说明过长，辩论只看到其开头、结尾和研究员选出的段落。较长的背景资料请用 -s 提供。",
+                "researcher picked. Give long background with -s."
             )
         )
     return Turn(
         facts=in_source_order(fitting(facts, room, show_fact)),
         read=list(dict.fromkeys(fact.id for _, passages in readings for fact in passages)),
-        notes={
-            key: _by_turns([reply.get(key, []) for reply in answered]) for key in ("missing", "background")
-        },
+        entries=from_notes(
+            {key: _by_turns([reply.get(key, []) for reply in answered]) for key in ("missing", "background")}
+        ),
         warnings=warnings,
     )
 

@@ -56,7 +56,7 @@ def mended_by_code(
 ) -> list[Move]:
     """Close the objections whose rule no longer fires."""
     still = {(objection.check, objection.target) for objection in firing}
-    reason = desk.say("The rule no longer fires.", "该规则已不再触发。")
+    reason = desk.gettext("The rule no longer fires.")
     return [
         Move(objection=o.id, by=CODE, round=round_number, action="accepted", text=reason, outcome="fixed")
         for o in objections
@@ -162,10 +162,9 @@ def _abridged(desk: Desk, state: State, tasks: list[tuple[Checklist, _Reading]])
     if all(reading.view != "across" or reading.shown == whole for _, reading in tasks):
         return []
     return [
-        desk.say(
-            "Every part was reviewed, but the check across parts saw an abridged text: the whole does not "
-            "fit the reviewer's context.",
-            "各部分均已评审，但全文超出评审模型的上下文，跨章节检查只看到了节选。",
+        desk.gettext(
+            "Every part was reviewed, but the check across parts saw an abridged text: the whole "
+            "does not fit the reviewer's context."
         )
     ]
 

@@ -10,7 +10,7 @@ from engine.debate.material import Material, concerning
 from engine.debate.review import mended_by_code
 from engine.debate.schema import Reply, each, one_of, optional, record, text
 from engine.debate.stopping import last_action
-from engine.language import say
+from engine.language import translate
 from engine.records.base import CODE, PERSON, SEVERITIES, Outcome
 from engine.records.objection import Move, Objection, Patch
 from engine.records.transcript import State, Turn
@@ -26,7 +26,7 @@ def possible_outcomes(objection: Objection, draft: Draft) -> list[Outcome]:
 
 def by_rule(lang: str) -> str:
     """The reason on record for what code upholds."""
-    return say(lang, "A rule decided this.", "由规则判定。")
+    return translate(lang, "A rule decided this.")
 
 
 def rulings_by_code(desk: Desk, state: State, step: Step) -> list[Move]:

@@ -5,7 +5,7 @@ from engine.debate.kind import Ids, Kind, Step
 from engine.debate.panel import is_outweighed, is_repeat
 from engine.debate.ruling import by_rule
 from engine.debate.stopping import last_action
-from engine.language import say
+from engine.language import translate
 from engine.records.base import CODE
 from engine.records.objection import Move
 from engine.records.transcript import State, Turn
@@ -28,7 +28,7 @@ def swept(kind: Kind, state: State) -> Turn | None:
         if objection.target not in targets
         or (objection.raised_by == CODE and (objection.check, objection.target) not in still)
     ]
-    removed = say(lang, "What it objected to is no longer in the draft.", "所指内容已不在草稿中。")
+    removed = translate(lang, "What it objected to is no longer in the draft.")
     moves = [
         Move.ruling(o.id, CODE, state.round, "upheld", by_rule(lang)) for o in new if o.outcome == "open"
     ]

@@ -11,14 +11,14 @@ from engine.jobs.bookmarks import Bookmarks
 from engine.jobs.execute import Watcher
 from engine.jobs.job import Job
 from engine.jobs.launch import carry_out, inputs_for
+from engine.kinds.prd.record import PRD
 from engine.kinds.registry import kind_of
+from engine.kinds.result import Result
 from engine.models.pool import ModelPool
 from engine.records.base import Record
 from engine.records.checklist import Checklist
 from engine.records.evidence import BRIEF_SOURCE, Source
 from engine.records.inputs import Inputs
-from engine.records.prd import PRD
-from engine.records.result import Result
 from engine.records.transcript import cited_in
 from engine.records.usage import Usage
 from engine.render.markdown import to_markdown

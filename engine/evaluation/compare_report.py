@@ -5,7 +5,7 @@ from pathlib import Path
 
 from engine.evaluation.compare import ModeComparison, Side
 from engine.files import check_destination, write_destination
-from engine.language import say
+from engine.language import say, translate
 from engine.render.chart_screen import print_blocks, report_console
 from engine.render.html.charts import BarChart, Block, Paragraph, Table, chart_page
 
@@ -21,7 +21,7 @@ def print_comparison(comparison: ModeComparison) -> None:
 
 def write_comparison(comparison: ModeComparison, path: Path) -> None:
     if path.suffix.lower() == ".html":
-        title = say(comparison.lang, "One agent against the team", "单个智能体与团队的对比")
+        title = translate(comparison.lang, "One agent against the team")
         write_destination(path, chart_page(title, comparison.lang, _blocks(comparison)))
     else:
         write_destination(path, comparison.model_dump_json(indent=2) + "\n")
@@ -45,33 +45,32 @@ def _blocks(comparison: ModeComparison) -> list[Block]:
     lang, single, team = comparison.lang, comparison.single, comparison.team
     left = single.serious_problems_left, team.serious_problems_left
     if comparison.single_was_enough:
-        verdict = say(lang, "The single agent was enough.", "单个智能体已经足够。")
+        verdict = translate(lang, "The single agent was enough.")
     else:
-        verdict = say(lang, "The team did better.", "团队的结果更好。")
-    verdict += say(
+        verdict = translate(lang, "The team did better.")
+    verdict += translate(
         lang,
-        f" Serious problems left: {left[0]} by the single agent, {left[1]} by the team.",
-        f"遗留的严重问题：单个智能体 {left[0]} 个，团队 {left[1]} 个。",
+        " Serious problems left: {left} by the single agent, {left2} by the team.",
+        left=left[0],
+        left2=left[1],
     )
     names = [say(lang, *label) for label in _measures(single)]
     series = {
-        say(lang, "Single", "单个"): list(_measures(single).values()),
-        say(lang, "Team", "团队"): list(_measures(team).values()),
+        translate(lang, "Single"): list(_measures(single).values()),
+        translate(lang, "Team"): list(_measures(team).values()),
     }
     rows = [
         [name, *("?" if values[row] is None else f"{values[row]:,.10g}" for values in series.values())]
         for row, name in enumerate(names)
     ]
-    rows.append([say(lang, "Run", "运行"), single.run_id, team.run_id])
-    rows.append([say(lang, "Its review", "其评审"), single.review_run_id, team.review_run_id])
-    caveat = say(
-        lang,
-        "This rests on one review of each result. A difference of one or two problems may be chance.",
-        "结论仅基于一份任务说明和各一次评审，一两个问题的差别可能出于偶然。",
+    rows.append([translate(lang, "Run"), single.run_id, team.run_id])
+    rows.append([translate(lang, "Its review"), single.review_run_id, team.review_run_id])
+    caveat = translate(
+        lang, "This rests on one review of each result. A difference of one or two problems may be chance."
     )
     return [
         Paragraph(verdict, lead=True),
         Table(comparison.idea[:200], ["", *series], rows),
-        BarChart(say(lang, "Side by side", "并排对比"), names, series, scale_each_group=True),
+        BarChart(translate(lang, "Side by side"), names, series, scale_each_group=True),
         Paragraph(caveat),
     ]

@@ -12,7 +12,7 @@ from engine.evidence.formats.extract import PartlyScanned
 from engine.evidence.reading import format_of, to_source
 from engine.evidence.text import printable, read_bytes
 from engine.evidence.unreadable import UnreadableError
-from engine.language import say
+from engine.language import say, translate
 from engine.records.evidence import BRIEF_SOURCE, Source
 
 _URL = re.compile(r"https?://", re.IGNORECASE)
@@ -83,17 +83,18 @@ def reading_warnings(source: Source, lang: str) -> list[str]:
         return []
     pages = _brief_list([str(page) for page in source.scanned_pages], lang)
     return [
-        say(
+        translate(
             lang,
-            f"Pages of {source.name} that are only pictures were not read: {pages}. Run OCR to include them.",
-            f"{source.name} 中只有图片的页面未被读取：{pages}。如需读取，请先做 OCR。",
+            "Pages of {name} that are only pictures were not read: {pages}. Run OCR to include them.",
+            name=source.name,
+            pages=pages,
         )
     ]
 
 
 def _brief_list(names: Sequence[str], lang: str) -> str:
     listed, more = ", ".join(names[:_NAMES_LISTED]), len(names) - _NAMES_LISTED
-    return listed if more <= 0 else say(lang, f"{listed} and {more} more", f"{listed} 及另外 {more} 个")
+    return listed if more <= 0 else translate(lang, "{listed} and {more} more", listed=listed, more=more)
 
 
 def locate(given: str, base: Path | None = None) -> str:
@@ -160,7 +161,7 @@ class _Loader:
                 f"The folder {name} holds no readable file.{detail} Name a file or another folder."
             )
         self.loaded.warnings += [
-            say(self._lang, f"Skipped in {name}: {listed}.", f"已跳过 {name} 中的：{listed}。")
+            translate(self._lang, "Skipped in {name}: {listed}.", name=name, listed=listed)
             for listed in lists
         ]
 

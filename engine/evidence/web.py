@@ -11,7 +11,7 @@ from engine.evidence.fetch import download, fetch_source, public_name
 from engine.evidence.guard import approved_addresses
 from engine.evidence.load import Loaded, reading_warnings
 from engine.evidence.unreadable import Cause, UnreadableError
-from engine.language import say
+from engine.language import translate
 from engine.records.evidence import Source
 
 _RESULTS_PER_QUERY = 3
@@ -45,26 +45,24 @@ def search_web(
     failures = dict.fromkeys(error.cause(lang) for error in results if isinstance(error, UnreadableError))
     loaded.warnings += [_search_failed(public_name(searxng_url), cause, lang) for cause in failures]
     if not urls and not failures:
-        loaded.warnings.append(say(lang, "The web search found no pages.", "网页搜索没有找到任何页面。"))
+        loaded.warnings.append(translate(lang, "The web search found no pages."))
     for url, page in zip(urls, pages, strict=True):
         if isinstance(page, Source):
             loaded.sources.append(page)
             loaded.warnings += reading_warnings(page, lang)
         else:
             skipped = f"{public_name(url)} ({page.cause(lang)})"
-            loaded.warnings.append(
-                say(lang, f"Skipped the search result {skipped}.", f"已跳过搜索结果 {skipped}。")
-            )
+            loaded.warnings.append(translate(lang, "Skipped the search result {skipped}.", skipped=skipped))
     return loaded
 
 
 def _search_failed(instance: str, cause: str, lang: str) -> str:
-    return say(
+    return translate(
         lang,
-        f"A web search at {instance} failed: {cause}. Check searxng_url, and that the instance's "
-        "search.formats includes json.",
-        f"在 {instance} 的网页搜索失败：{cause}。"
-        "请检查 searxng_url，以及该实例的 search.formats 是否包含 json。",
+        "A web search at {instance} failed: {cause}. Check searxng_url, and that the "
+        "instance's search.formats includes json.",
+        instance=instance,
+        cause=cause,
     )
 
 

@@ -7,14 +7,14 @@ from engine.checks.figures import KnownFigures
 from engine.debate.kind import Kind
 from engine.evidence.library import Library
 from engine.kinds.parts import inherited
+from engine.kinds.result import Result, UnsourcedFigure
 from engine.kinds.review.known import marked_against
-from engine.language import say
+from engine.language import translate
 from engine.records.base import LEVELS
 from engine.records.events import Event, Started, Stopped
 from engine.records.evidence import BRIEF_SOURCE, Coverage, in_source_order
 from engine.records.inputs import Inputs
 from engine.records.objection import Objection, ReviewerScore
-from engine.records.result import Result, UnsourcedFigure
 from engine.records.transcript import State, fold, strings_in
 from engine.records.usage import Usage
 from engine.runs.changes import changes_between
@@ -52,7 +52,7 @@ def assemble(kind: Kind, library: Library, events: Sequence[Event], warnings: It
 
 
 def _cut_short(inputs: Inputs) -> Stopped:
-    error = say(inputs.brief.lang, "The run has not finished.", "运行尚未结束。")
+    error = translate(inputs.brief.lang, "The run has not finished.")
     return Stopped(status="incomplete", stop_reason="interrupted", error=error)
 
 
@@ -80,20 +80,14 @@ def _coverage(inputs: Inputs, state: State, library: Library) -> Coverage:
 def _evidence_notices(inputs: Inputs, coverage: Coverage) -> list[str]:
     lang, unread = inputs.brief.lang, coverage.passages - coverage.passages_read
     if not coverage.sources and inputs.kind != "review":
-        return [
-            say(
-                lang,
-                "No sources were given, so the brief is the only evidence.",
-                "未提供资料，唯一的依据是任务说明。",
-            )
-        ]
+        return [translate(lang, "No sources were given, so the brief is the only evidence.")]
     if unread and not inputs.rules_only:
         return [
-            say(
+            translate(
                 lang,
-                f"The sources were searched, not read whole: "
-                f"{unread:,} of {coverage.passages:,} passages went unread.",
-                f"资料经检索而非通读：{coverage.passages:,} 段中有 {unread:,} 段未读。",
+                "The sources were searched, not read whole: {unread:,} of {passages:,} passages went unread.",
+                unread=unread,
+                passages=coverage.passages,
             )
         ]
     return []

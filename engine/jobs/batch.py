@@ -14,10 +14,10 @@ from engine.jobs.bookmarks import Bookmarks
 from engine.jobs.execute import Watcher, execute
 from engine.jobs.job import Job, rebased
 from engine.jobs.launch import inputs_for
+from engine.kinds.result import Result
 from engine.models.pool import ModelPool
 from engine.records.base import ROLE_NAMES
 from engine.records.inputs import Inputs
-from engine.records.result import Result
 from engine.settings import Settings
 from engine.threads import abandonable
 

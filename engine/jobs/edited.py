@@ -4,8 +4,9 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.kinds.prd.integrity import module_faults
-from engine.language import say
-from engine.records.result import Result
+from engine.kinds.result import Result
+from engine.language import translate
+from engine.records.entries import from_notes
 from engine.records.transcript import State, Turn
 from engine.render.edits import read_edits
 
@@ -17,7 +18,7 @@ def take_in_edits(path: Path, parent: Result, state: State, turn: Turn) -> list[
     gone = set(edits.removed) & state.elements.keys()
     turn.dropped = [element.id for element in state.elements.values() if gone & {element.id, element.parent}]
     for name in edits.changed.keys() & {"title", "summary"}:
-        turn.notes[name] = edits.changed[name]["text"]
+        turn.entries += from_notes({name: edits.changed[name]["text"]})
     for element in state.elements.values():
         fields = dict(edits.changed.get(element.id, {}))
         moved_to = fields.pop("module", element.parent)
@@ -32,11 +33,9 @@ def take_in_edits(path: Path, parent: Result, state: State, turn: Turn) -> list[
     for element_id, fields in edits.changed.items():
         pinned[element_id] = sorted({*pinned.get(element_id, []), *fields})
     if edits.changed:
-        turn.notes["pinned"] = pinned
+        turn.entries += from_notes({"pinned": pinned})
     _check_modules(path, parent, state, turn)
-    lead = say(
-        parent.brief.lang, "Work in this edit by a person, in their words: ", "请按原话纳入以下人工修改："
-    )
+    lead = translate(parent.brief.lang, "Work in this edit by a person, in their words: ")
     return [lead + text for text in edits.unplaced]
 
 

@@ -12,11 +12,11 @@ from engine.errors import BudgetError, MootError, StorageError
 from engine.evidence.library import Library
 from engine.jobs.assemble import assemble
 from engine.kinds.registry import action_named, kind_of
-from engine.language import say
+from engine.kinds.result import Result
+from engine.language import translate
 from engine.records.base import CODE, PERSON
 from engine.records.events import Event, Spoke, Started, Stopped
 from engine.records.inputs import Inputs
-from engine.records.result import Result
 from engine.records.transcript import fold
 from engine.render.markdown import to_markdown
 from engine.runs.store import Run
@@ -63,7 +63,7 @@ async def execute(
             stop = "budget" if isinstance(error, BudgetError) else "error"
             stopped = Stopped(status="incomplete", stop_reason=stop, error=str(error))
         except asyncio.CancelledError:
-            cause = say(inputs.brief.lang, "Interrupted.", "已中断。")
+            cause = translate(inputs.brief.lang, "Interrupted.")
             stopped = Stopped(status="incomplete", stop_reason="interrupted", error=cause)
         # The trace holds the event even so, and saving the result reports a disk that is still full.
         with suppress(StorageError):
@@ -118,7 +118,7 @@ async def _debate(
     def action_for(step: Step) -> Action:
         if step.speaker == PERSON and watcher.steer:
             return watcher.steer
-        return action_named(kind, step.action, small=pool.profile(step.speaker).small)
+        return action_named(kind, step.action)
 
     desk = Desk(kind.inputs, kind, library, caller, settings, failures)
     try:

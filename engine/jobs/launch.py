@@ -5,9 +5,9 @@ from engine.jobs.job import Job
 from engine.jobs.lineage import constrained_by
 from engine.jobs.prepare import prepare
 from engine.kinds.registry import kind_of
+from engine.kinds.result import Result
 from engine.kinds.review.kind import ReviewKind
 from engine.records.inputs import Inputs
-from engine.records.result import Result
 from engine.runs.store import Run, create_run, open_run
 from engine.settings import Settings
 

@@ -10,13 +10,14 @@ from engine.errors import InputError
 from engine.evidence.library import Library
 from engine.evidence.load import load_sources
 from engine.jobs.prepare import checked_options, cleaned, distinct
-from engine.language import say
+from engine.kinds.result import Result
+from engine.language import translate
 from engine.records.base import CODE, PERSON, Outcome
+from engine.records.entries import from_notes
 from engine.records.events import Started
 from engine.records.evidence import BRIEF_SOURCE, Source
 from engine.records.inputs import Inputs
 from engine.records.objection import Move
-from engine.records.result import Result
 from engine.records.transcript import State, Turn, fold
 from engine.runs.store import Run, new_run_id
 from engine.settings import Settings
@@ -55,7 +56,8 @@ def _child(parent: Run, state: State, notes: dict[str, Any]) -> Inputs:
     inheritance = Turn(
         speaker=CODE, action="inherit", facts=list(state.facts.values()), read=sorted(state.read),
         elements=list(state.elements.values()), objections=list(state.objections.values()),
-        dropped=sorted(state.used_ids - state.elements.keys() - state.objections.keys()), notes=notes,
+        dropped=sorted(state.used_ids - state.elements.keys() - state.objections.keys()),
+        entries=from_notes(notes),
     )  # fmt: skip
     changes = {"run_id": new_run_id(), "parent_run_id": parent.id, "created_at": datetime.now(UTC)}
     return inputs.model_copy(
@@ -102,7 +104,8 @@ def revised(parent: Run, change: Change, settings: Settings) -> Inputs:
         requested += take_in_edits(change.edited, result, state, turn)
     requested += _change_musts(inputs, change, state, turn)
     if name := cleaned(change.name or "").strip():
-        brief.name = turn.notes["title"] = name
+        brief.name = name
+        turn.entries += from_notes({"title": name})
     if result.decision:
         brief.options = checked_options([*result.decision.options, *change.options])
     if change.sources:
@@ -123,7 +126,7 @@ def revised(parent: Run, change: Change, settings: Settings) -> Inputs:
         source = _named_apart(source, inputs.sources)
         turn.facts = Library(inputs.sources).add(source)
         inputs.sources.append(source)
-    turn.notes["requested"] = requested
+    turn.entries += from_notes({"requested": requested})
     inputs.opening.append(turn)
     return inputs
 
@@ -154,8 +157,8 @@ def _change_musts(inputs: Inputs, change: Change, state: State, turn: Turn) -> l
             content = {**element.content, "covers": [must for must in covers if must not in dropped]}
             turn.elements = [other for other in turn.elements if other.id != element.id]
             turn.elements.append(element.model_copy(update={"content": content}))
-    return [say(brief.lang, f"New must-have: {must}", f"新增硬性条件：{must}") for must in added] + [
-        say(brief.lang, f"No longer required: {must}", f"不再要求：{must}") for must in dropped
+    return [translate(brief.lang, "New must-have: {must}", must=must) for must in added] + [
+        translate(brief.lang, "No longer required: {must}", must=must) for must in dropped
     ]
 
 
@@ -167,10 +170,8 @@ def constrained_by(decision_run: Run, inputs: Inputs) -> Inputs:
             f"Run {decision_run.id} is not a decision that chose an option. Give --from one that did."
         )
     question = " ".join(result.brief.text.split())[:300]
-    choice = say(
-        inputs.brief.lang,
-        f"{question} Decided: {result.decision.choice}",
-        f"{question} 已决定：{result.decision.choice}",
+    choice = translate(
+        inputs.brief.lang, "{question} Decided: {choice}", question=question, choice=result.decision.choice
     )
     inputs.brief.constraints = [choice, *result.decision.conditions, *result.brief.must]
     inputs.brief.from_run = decision_run.id

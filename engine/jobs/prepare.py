@@ -11,7 +11,7 @@ from engine.evidence.load import load_reviewed, load_sources, reading_warnings
 from engine.jobs.job import Job
 from engine.jobs.rulings_file import read_baseline, read_rulings
 from engine.kinds.document.template import load_template
-from engine.language import detect_language, say
+from engine.language import detect_language, translate
 from engine.records.brief import Brief
 from engine.records.evidence import BRIEF_SOURCE, Source
 from engine.records.inputs import Inputs
@@ -112,7 +112,7 @@ def _reviewing(job: Job, settings: Settings) -> dict[str, Any]:
     documents, empty = load_reviewed(job.files)
     lang = job.lang or detect_language("".join(document.text[:_LANGUAGE_SAMPLE] for document in documents))
     names = [document.name for document in documents]
-    warnings = [say(lang, f"Skipped {name}: it is empty.", f"已跳过 {name}：内容为空。") for name in empty]
+    warnings = [translate(lang, "Skipped {name}: it is empty.", name=name) for name in empty]
     warnings += [warning for document in documents for warning in reading_warnings(document, lang)]
     return {
         "brief": Brief(text=", ".join(names), lang=lang, files=names, sources=job.sources),

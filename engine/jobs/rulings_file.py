@@ -10,11 +10,11 @@ from engine.checks.yaml_file import load_yaml
 from engine.errors import InputError
 from engine.evidence.text import read_text
 from engine.files import write_destination
+from engine.kinds.result import Result
 from engine.kinds.review.known import as_known, key_of
 from engine.records.base import Severity
 from engine.records.inputs import KnownFinding
 from engine.records.objection import Objection
-from engine.records.result import Result
 from engine.render.phrases import relative_path
 
 _HEADER = (

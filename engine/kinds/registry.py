@@ -25,17 +25,14 @@ _SHARED: Mapping[str, Action] = {
 }
 
 
+def kind_class(name: str) -> type[Kind]:
+    return _KINDS.get(name, DocumentKind)
+
+
 def kind_of(inputs: Inputs) -> Kind:
-    return _KINDS.get(inputs.kind, DocumentKind)(inputs)
+    return kind_class(inputs.kind)(inputs)
 
 
-def action_named(kind: Kind, name: str, *, small: bool) -> Action:
-    """A small model takes the same steps through the same gates, but some in smaller tasks."""
+def action_named(kind: Kind, name: str) -> Action:
     name = name.removesuffix("_again")
-    if small:
-        from engine.kinds.small.actions import SMALL_ACTIONS
-        from engine.kinds.small.drafts.actions import DRAFT_ACTIONS
-
-        if action := (SMALL_ACTIONS | DRAFT_ACTIONS).get((kind.family, name)):
-            return action
     return {**_SHARED, **kind.actions()}[name]

@@ -160,6 +160,8 @@ def _opening(request: Request) -> Messages:
 
 def _identity(request: Request, opening: Messages) -> str:
     """Leaves out the model and the reply format, so that paid replies outlast a change of either."""
+    if request.key:
+        return f"{request.key}/{request.sample}"
     asked = [request.role, request.task, request.sample, request.temperature, request.schema, opening]
     return hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:20]
 

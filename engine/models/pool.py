@@ -6,7 +6,7 @@ from functools import partial
 from typing import Self
 
 from engine.errors import InputError
-from engine.language import is_chinese, say
+from engine.language import is_chinese, translate
 from engine.models.budget import require_prices
 from engine.models.connection import Connection
 from engine.models.embedded.download import fetch, fetch_default
@@ -93,22 +93,16 @@ class ModelPool:
 
 def _small_model_notice(route: Route, lang: str) -> str:
     sentences = [
-        say(
+        translate(
             lang,
-            f"{route.name} is a small model with weak judgement: check its reasons against the quotes.",
-            f"{route.name} 是小模型，判断力较弱，请对照引文核对其理由。",
+            "{name} is a small model with weak judgement: check its reasons against the quotes.",
+            name=route.name,
         )
     ]
     if route.local:
-        sentences.append(say(lang, "A run takes minutes on a CPU.", "在 CPU 上运行一次需要数分钟。"))
+        sentences.append(translate(lang, "A run takes minutes on a CPU."))
     if route.profile.english_only:
-        sentences.append(say(lang, "It reads and writes English only.", "它只能读写英文。"))
+        sentences.append(translate(lang, "It reads and writes English only."))
     better = "-m qwen:qwen-plus"
-    sentences.append(
-        say(
-            lang,
-            f"For real work name a capable model, such as {better}.",
-            f"正式使用请指定更强的模型，例如 {better}。",
-        )
-    )
+    sentences.append(translate(lang, "For real work name a capable model, such as {better}.", better=better))
     return ("" if is_chinese(lang) else " ").join(sentences)

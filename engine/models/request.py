@@ -27,6 +27,8 @@ class Request:
     """Names what is wrong with a schema-valid reply. Any problem sends it back to the model."""
     trust_repaired: Callable[[Json], bool] | None = None
     """Says whether a value recovered from broken JSON may be used. Without it, every such value may."""
+    key: str = ""
+    """The step, task and subject, by which a resumed run finds the reply; else the wording."""
     sample: int = 0
     """Tells identical, independent requests apart."""
     attempts: int = 3

@@ -7,6 +7,15 @@ from engine.records.base import Record
 BRIEF_SOURCE = "brief"
 
 
+class Omission(Record):
+    """Something in a file that its text does not show as a person sees it, such as a picture."""
+
+    cause: str
+    """A `translatable` phrase, such as "a picture was not read". `{detail}` stands for the detail."""
+    detail: str = ""
+    place: str | None = None
+
+
 class Source(Record):
     """A file, page or brief as text. It is frozen with the run, so line numbers hold for good."""
 
@@ -20,6 +29,7 @@ class Source(Record):
     """The first line of each page, heading or row of cells, with its name, where lines cannot be seen."""
     headings: list[tuple[int, int]] = []
     """The line and level of each heading, for formats that do not mark headings in their text."""
+    omissions: list[Omission] = []
 
 
 class Fact(Record):

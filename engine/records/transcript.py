@@ -4,7 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from pydantic import SerializeAsAny
+
 from engine.records.base import CODE, PERSON, Level, Record, StopReason
+from engine.records.entries import AnEntry, Entry, as_notes, latest
 from engine.records.evidence import Fact, Source
 from engine.records.objection import Move, Objection
 
@@ -56,6 +59,8 @@ class Turn(Record):
     speaker: str = ""
     action: str = ""
     """Such as `research`, `draft`, `review`, `answer`, `rule`, `decide`, `structure` or `inherit`."""
+    repeat: int = 0
+    """Tells apart the turns of one speaker, action and round."""
     stage: int = 0
     """Turns of one stage were prepared at the same time, from the same state."""
     round: int = 0
@@ -73,9 +78,12 @@ class Turn(Record):
     """Ids that leave the draft and are never used again."""
     objections: list[Objection] = []
     moves: list[Move] = []
-    notes: dict[str, Any] = {}
-    """What is neither fact, element nor objection, such as `title`, `summary`, `missing` or `ruling`."""
+    entries: list[SerializeAsAny[Entry]] = []
     warnings: list[str] = []
+
+    @property
+    def notes(self) -> dict[str, Any]:
+        return as_notes(self.entries)
 
 
 @dataclass
@@ -91,7 +99,8 @@ class State:
     """Each element as it first appeared in this run."""
     objections: dict[str, Objection] = field(default_factory=dict)
     used_ids: set[str] = field(default_factory=set)
-    notes: dict[str, Any] = field(default_factory=dict)
+    entries: dict[str, Entry] = field(default_factory=dict)
+    """The latest of each type."""
     warnings: list[str] = field(default_factory=list)
     round: int = 0
     stop_reason: StopReason | None = None
@@ -112,7 +121,7 @@ class State:
         for move in turn.moves:
             self.objections[move.objection] = _after(self.objections[move.objection], move)
         self.used_ids.update(self.elements, self.objections, turn.dropped)
-        self.notes.update(turn.notes)
+        self.entries.update((entry.type, entry) for entry in turn.entries)
         self.warnings = list(dict.fromkeys([*self.warnings, *turn.warnings]))
 
     def _put(self, element: Element) -> None:
@@ -125,6 +134,19 @@ class State:
             place += 1
         order.insert(place, element)
         self.elements = {item.id: item for item in order}
+
+    def latest(self, model: type[AnEntry]) -> AnEntry | None:
+        return latest(self.entries.values(), model)
+
+    def required(self, model: type[AnEntry]) -> AnEntry:
+        """An entry that an earlier step always leaves."""
+        found = self.latest(model)
+        assert found is not None, f"no {model.__name__} is on the record"
+        return found
+
+    @property
+    def notes(self) -> dict[str, Any]:
+        return as_notes(self.entries.values())
 
     def open_objections(self) -> list[Objection]:
         return [objection for objection in self.objections.values() if objection.outcome == "open"]

@@ -14,7 +14,7 @@ from typing import Any
 from rapidfuzz import fuzz, process
 
 from engine.errors import InputError
-from engine.records.result import Result
+from engine.kinds.result import Result
 from engine.records.transcript import strings_in
 from engine.render.labels import Labels
 from engine.render.layout.page import Page
@@ -211,7 +211,7 @@ def _moves(before: Reading, after: Reading, edits: Edits, t: Labels) -> list[Loo
         if place != before.places.get(part_id, place) and before.places[part_id] in headings
     ]
     notes = [
-        Loose(after.places[part_id], t.say(f"{part_id} was moved here.", f"{part_id} 已移到此处。"))
+        Loose(after.places[part_id], t.gettext("{part_id} was moved here.", part_id=part_id))
         for part_id in moved
         if "module" not in edits.changed.get(part_id, {})
     ]
@@ -222,5 +222,5 @@ def _moves(before: Reading, after: Reading, edits: Edits, t: Labels) -> list[Loo
             if old == place and key in after.places and key not in moved
         ]
         if was != (now := [part_id for part_id in after.places if part_id in was]):
-            notes.append(Loose(place, t.say("New order: ", "新的顺序：") + ", ".join(now)))
+            notes.append(Loose(place, t.gettext("New order: ") + ", ".join(now)))
     return notes

@@ -1,6 +1,6 @@
 """Every heading and enum word of a report, in English and Chinese."""
 
-from engine.language import is_chinese
+from engine.language import is_chinese, translate
 
 _LABELS: dict[str, tuple[str, str]] = {
     # Enum values, under their own names.
@@ -205,6 +205,7 @@ class Labels:
     """The words of one language: `t = Labels(result.brief.lang)`, then `t("goals")` or `t(item.outcome)`."""
 
     def __init__(self, lang: str) -> None:
+        self.lang = lang
         self.chinese = is_chinese(lang)
         self.colon = self.say(": ", "：")
         self.comma = self.say(", ", "，")
@@ -213,6 +214,9 @@ class Labels:
         """The word for a key. A role or kind that a user defined has none, and reads as its name."""
         pair = _LABELS.get(key)
         return self.say(*pair) if pair else key.replace("_", " ")
+
+    def gettext(self, message: str, /, **values: object) -> str:
+        return translate(self.lang, message, **values)
 
     def say(self, english: str, chinese: str) -> str:
         return chinese if self.chinese else english

@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from engine.records.result import Result
+from engine.kinds.result import Result
 from engine.render.layout.report import outline_of
 from engine.render.outline import Block, Code, Diagram, Heading, Item, Line, Paragraph, Quote, Table, merged
 

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.files import check_destination, write_destination
+from engine.kinds.result import Result
 from engine.records.events import Event
 from engine.records.inputs import Inputs
-from engine.records.result import Result
 
 EXTENSIONS = (".md", ".json", ".html", ".docx", ".sarif", ".csv")
 

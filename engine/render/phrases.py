@@ -5,10 +5,10 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from engine.kinds.prd.record import Acceptance
+from engine.kinds.result import Result
 from engine.records.evidence import BRIEF_SOURCE, Fact
 from engine.records.objection import Objection
-from engine.records.prd import Acceptance
-from engine.records.result import Result
 from engine.render.labels import Labels
 from engine.safe import one_line
 
@@ -87,14 +87,14 @@ def models_phrase(result: Result, t: Labels) -> str:
 def debate_sentence(result: Result, t: Labels) -> str:
     """`2 rounds, converged. 4 objections: 1 fixed, 3 upheld.`"""
     if result.review and result.review.rules_only:
-        return t.say("Checked by rules only, with no model.", "仅用规则检查，未调用模型。")
+        return t.gettext("Checked by rules only, with no model.")
     stop = t.say(".", "。")
     held = [t.count(result.rounds, "round", "轮")] if result.rounds else []
     course = t.comma.join([*held, t(result.stop_reason)])
     course = course[0].upper() + course[1:] + stop
     outcomes = [objection.outcome for objection in result.objections]
     if not outcomes:
-        return course + (t.say(" No objection was raised.", "没有提出异议。") if result.rounds else "")
+        return course + (t.gettext(" No objection was raised.") if result.rounds else "")
     tally = t.comma.join(
         t.say(f"{outcomes.count(name)} {t(name)}", f"{t(name)} {outcomes.count(name)} 条")
         for name in dict.fromkeys(outcomes)
@@ -107,10 +107,12 @@ def score_sentence(result: Result, t: Labels) -> str:
     score = result.reviewer_score
     if not score.raised:
         return ""
-    return t.say(
-        f"Reviewer's score: {score.score} ({score.fixed} fixed + {score.upheld} upheld "
-        f"- {score.overruled} overruled).",
-        f"评审得分：{score.score}（已修复 {score.fixed} + 成立 {score.upheld} - 已驳回 {score.overruled}）。",
+    return t.gettext(
+        "Reviewer's score: {score} ({fixed} fixed + {upheld} upheld - {overruled} overruled).",
+        score=score.score,
+        fixed=score.fixed,
+        upheld=score.upheld,
+        overruled=score.overruled,
     )
 
 
@@ -121,11 +123,14 @@ def coverage_sentence(result: Result, t: Labels) -> str:
         return ""
     sources = t.count(result.coverage.sources, "source", "份资料")
     if read >= total:
-        return t.say(f"Every passage of {sources} was read.", f"{sources}已全部读过。")
+        return t.gettext("Every passage of {sources} was read.", sources=sources)
     unread = min(max(round(100 * (total - read) / total), 1), 99 if read else 100)
-    return t.say(
-        f"{read:,} of {total:,} passages in {sources} were read; {unread}% went unread.",
-        f"{sources}共 {total:,} 段，读过 {read:,} 段，{unread}% 未读。",
+    return t.gettext(
+        "{read:,} of {total:,} passages in {sources} were read; {unread}% went unread.",
+        read=read,
+        total=total,
+        sources=sources,
+        unread=unread,
     )
 
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from engine.kinds.result import Result
 from engine.records.base import Severity
 from engine.records.evidence import BRIEF_SOURCE
 from engine.records.inputs import Inputs
 from engine.records.objection import Objection
-from engine.records.result import Result
 from engine.render.labels import Labels
 from engine.render.phrases import relative_path, shorten
 from engine.safe import one_line, strip_controls

@@ -11,7 +11,7 @@ from rich.padding import Padding
 from rich.table import Table as Grid
 from rich.text import Text
 
-from engine.records.result import Result
+from engine.kinds.result import Result
 from engine.render.body import WIDE
 from engine.render.layout.decision import decision_screen
 from engine.render.layout.page import Page

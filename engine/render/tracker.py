@@ -5,8 +5,8 @@ import io
 import re
 from collections.abc import Iterable
 
-from engine.records.prd import PRD, NonFunctional, Requirement
-from engine.records.result import Result
+from engine.kinds.prd.record import PRD, NonFunctional, Requirement
+from engine.kinds.result import Result
 from engine.render import phrases
 from engine.render.labels import Labels
 from engine.safe import one_line, strip_controls

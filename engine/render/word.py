@@ -12,8 +12,8 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from rich.cells import cell_len
 
+from engine.kinds.result import Result
 from engine.language import is_chinese
-from engine.records.result import Result
 from engine.render import word_styles
 from engine.render.layout.report import outline_of
 from engine.render.outline import (

@@ -76,7 +76,9 @@ def diff_with_first_draft(run: Run) -> Diff:
     ids = {objection.id for objection in shown}
     now = [objection for objection in final.objections.values() if objection.id in ids]
     # A heading that is only written at the end has no earlier version to differ from.
-    first.notes = {name: final.notes.get(name) for name in _HEADINGS} | first.notes
+    first.entries = {
+        name: entry for name, entry in final.entries.items() if name in _HEADINGS
+    } | first.entries
     diff = _drafts(run, run, _draft(first), _draft(final), final)
     objections = list(_paired(shown, now, lambda objection: objection.id))
     return diff.model_copy(update={"objections": objections, "warnings": _unfinished(run)})
@@ -92,7 +94,7 @@ def _first_draft(turns: Sequence[Turn]) -> State:
         if turn.moves or turn.speaker == PERSON or turn.action == "structure":
             settled.update(element.id for element in turn.elements)
         first.elements |= {element.id: element for element in turn.elements if element.id not in settled}
-        first.notes = turn.notes | first.notes
+        first.entries = {entry.type: entry for entry in turn.entries} | first.entries
         settled.update(objection.target for objection in turn.objections)
     return first
 

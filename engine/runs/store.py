@@ -14,10 +14,10 @@ from typing import TypeVar
 
 from engine.errors import InputError, StorageError
 from engine.files import write_whole
+from engine.kinds.result import Result
 from engine.records.base import FORMAT_VERSION, Mode, Record
 from engine.records.events import Event
 from engine.records.inputs import Inputs
-from engine.records.result import Result
 from engine.records.transcript import Turn
 from engine.runs.disk import cannot_write, encode
 from engine.runs.lock import claim

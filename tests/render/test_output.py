@@ -10,8 +10,8 @@ import docx
 import pytest
 
 from engine.errors import InputError
+from engine.kinds.result import Result
 from engine.records.checklist import Check, Checklist
-from engine.records.result import Result
 from engine.render.output import EXTENSIONS, check_outputs, write_output
 from engine.render.sarif import to_sarif
 from engine.render.tracker import to_csv

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from engine.records.brief import Brief
+from engine.records.entries import from_notes
 from engine.records.events import Call, Event, Spoke, Started, Stopped
 from engine.records.evidence import Fact, Source
 from engine.records.inputs import Inputs
@@ -46,7 +47,8 @@ def call(role="writer", key="k", *, at=0.0, seconds=1.0, reply="{}", **fields):
     return event(content, role, "code", at)
 
 
-def spoke(speaker, action, *, at=0.0, **fields):
+def spoke(speaker, action, *, at=0.0, notes=None, **fields):
+    fields["entries"] = from_notes(notes or {})
     return event(Spoke(turn=Turn(speaker=speaker, action=action, **fields)), speaker, at=at)
 
 

@@ -6,10 +6,10 @@ from click.testing import CliRunner
 
 from engine.commands import history
 from engine.errors import InputError
-from engine.records.decision import Decision
+from engine.kinds.decision.record import Decision
+from engine.kinds.result import Result
 from engine.records.events import Rejection
 from engine.records.objection import Patch
-from engine.records.result import Result
 from tests.runs.builders import (
     call,
     element,

@@ -11,7 +11,7 @@ from engine.checks.measures import BOOKKEEPING, has_quantity, has_target
 from engine.checks.outline import Section, Statement
 from engine.checks.parse import count_words
 from engine.checks.terms import listed, term_pattern
-from engine.language import say
+from engine.language import translate
 
 _METRIC_TITLES = listed(
     "metric*|measur*|kpi*|key result*|success criteria|we will know|we'll know|指标|衡量|度量"
@@ -133,21 +133,13 @@ def _aspires(search: Search, text: str) -> bool:
 
 def _finding(search: Search, goals: list[Statement], *, probable: bool) -> Finding:
     if len(goals) == 1:
-        problem = say(
-            search.lang,
-            "This goal has no target, so nobody can tell whether it was reached.",
-            "这个目标没有可衡量的指标，无法判断是否达成。",
+        problem = translate(
+            search.lang, "This goal has no target, so nobody can tell whether it was reached."
         )
     else:
-        problem = say(
-            search.lang,
-            "None of these goals has a target, so nobody can tell whether they were reached.",
-            "这些目标都没有可衡量的指标，无法判断是否达成。",
+        problem = translate(
+            search.lang, "None of these goals has a target, so nobody can tell whether they were reached."
         )
-    suggestion = say(
-        search.lang,
-        "Name the metric, its value today, the target and the date.",
-        "写明衡量指标、当前值、目标值和期限。",
-    )
+    suggestion = translate(search.lang, "Name the metric, its value today, the target and the date.")
     repeats = [_finding(search, [goal], probable=probable) for goal in goals[1:]]
     return Finding(problem, suggestion, goals[0], probable=probable, repeats=repeats)

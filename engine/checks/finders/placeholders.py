@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from engine.checks.finders.base import Finding, Search, as_written, nearest_title, quoted
 from engine.checks.outline import Statement
 from engine.checks.terms import listed, term_pattern
-from engine.language import HAN, say
+from engine.language import HAN, translate
 
 _UNIT = (
     r"(?:ms|[kmg]b|(?:business |working )?(?:second|minute|hour|day|week|month|year|user|time)s?)\b"
@@ -98,16 +98,8 @@ def find_placeholders(search: Search) -> Iterator[Finding]:
         found = list(dict.fromkeys(as_written(statement, match) for match in matches))
         words = quoted(found)
         yield Finding(
-            say(
-                search.lang,
-                f"{words} stands where a decision should be.",
-                f"{words}是占位符，这里还没有定论。",
-            ),
-            say(
-                search.lang,
-                "Fill it in, or move it to the open questions with an owner and a date.",
-                "补上确定的内容，或移入待决问题并写明负责人和期限。",
-            ),
+            translate(search.lang, "{words} stands where a decision should be.", words=words),
+            translate(search.lang, "Fill it in, or move it to the open questions with an owner and a date."),
             statement,
             matches[0].end() - len(matches[0][0].lstrip()),
             found,

@@ -10,7 +10,7 @@ from engine.checks.finders.base import Finding, Search
 from engine.checks.outline import LABEL_LEVEL, Outline, Statement
 from engine.checks.parse import count_words
 from engine.checks.terms import fold, term_pattern
-from engine.language import say
+from engine.language import translate
 
 _ID = re.compile(r"(?<![A-Za-z0-9_/-])([A-Z]{1,5}-?)(\d{1,4}(?:\.\d+)*)(?![A-Za-z0-9]|[-.]\d)")
 _ANCHOR_LINK = re.compile(r"\]\(#([^)\s]+)\)")
@@ -32,8 +32,8 @@ def find_missing_section(search: Search) -> Iterator[Finding]:
         return
     name = rule.sections[0].rstrip("*")
     yield Finding(
-        say(search.lang, f"There is no section on “{name}”.", f"文档缺少“{name}”章节。"),
-        say(search.lang, "Add one, or say why none is needed.", "补上这一章节，或说明为什么不需要。"),
+        translate(search.lang, "There is no section on “{name}”.", name=name),
+        translate(search.lang, "Add one, or say why none is needed."),
         found=[name],
         probable=outline.guessed_headings,
     )
@@ -51,12 +51,8 @@ def find_empty_sections(search: Search) -> Iterator[Finding]:
         if section.title and not says_it_all and search.covers(heading):
             title = " ".join(heading.text.split("\n")[0].split())
             yield Finding(
-                say(search.lang, f"The section “{title}” is empty.", f"“{title}”一节是空的。"),
-                say(
-                    search.lang,
-                    "Write it, say why it does not apply, or delete the heading.",
-                    "补写内容、说明不适用的原因，或删去标题。",
-                ),
+                translate(search.lang, "The section “{title}” is empty.", title=title),
+                translate(search.lang, "Write it, say why it does not apply, or delete the heading."),
                 heading,
                 found=[title],
             )
@@ -74,12 +70,10 @@ def find_duplicate_ids(search: Search) -> Iterator[Finding]:
             continue
         for name, (first, second, *others) in repeated.items():
             finding = Finding(
-                say(
-                    search.lang,
-                    f"The id {name} is already used on line {first.line}.",
-                    f"编号 {name} 已在第 {first.line} 行使用。",
+                translate(
+                    search.lang, "The id {name} is already used on line {line}.", name=name, line=first.line
                 ),
-                say(search.lang, "Give each statement an id of its own.", "为每一条使用不同的编号。"),
+                translate(search.lang, "Give each statement an id of its own."),
                 second,
                 found=[name],
             )
@@ -92,12 +86,8 @@ def find_broken_references(search: Search) -> Iterator[Finding]:
         if not search.covers(statement):
             continue
         finding = Finding(
-            say(search.lang, f"{name} is not in this document.", f"文档中找不到 {name}。"),
-            say(
-                search.lang,
-                "Correct the reference, or add what it points to.",
-                "更正引用，或补上被引用的内容。",
-            ),
+            translate(search.lang, "{name} is not in this document.", name=name),
+            translate(search.lang, "Correct the reference, or add what it points to."),
             statement,
             offset,
             [name],

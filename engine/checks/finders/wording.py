@@ -8,7 +8,7 @@ from engine.checks.measures import BOOKKEEPING, has_duration, has_quantity
 from engine.checks.outline import Statement
 from engine.checks.parse import count_words, split_words
 from engine.checks.terms import listed, term_pattern
-from engine.language import say
+from engine.language import translate
 
 _BINDING_TITLES = listed(
     "requirement*|acceptance|criteria|functional|nfr*|feature*|rule*|behavio*|constraint*|performance"
@@ -78,12 +78,13 @@ def find_long_sentences(search: Search) -> Iterator[Finding]:
             sentence = statement.text[start:end]
             if (words := count_words(sentence)) > limit:
                 yield Finding(
-                    say(
+                    translate(
                         search.lang,
-                        f"This sentence runs to {words} words; the limit is {limit}.",
-                        f"这句话约有 {words} 个词，超过了 {limit} 个词的上限。",
+                        "This sentence runs to {words} words; the limit is {limit}.",
+                        words=words,
+                        limit=limit,
                     ),
-                    say(search.lang, "Split it, one idea to a sentence.", "拆成几句，每句只说一件事。"),
+                    translate(search.lang, "Split it, one idea to a sentence."),
                     statement,
                     end - len(sentence.lstrip()),
                 )
@@ -97,8 +98,8 @@ def _wording_finding(search: Search, statement: Statement, matches: list[re.Matc
     found = list(dict.fromkeys(as_written(statement, match) for match in matches))
     words = quoted(found)
     return Finding(
-        say(search.lang, f"The checklist rules out {words}.", f"检查清单不允许使用{words}。"),
-        say(search.lang, f"Reword this without {words}.", f"改写这句话，去掉{words}。"),
+        translate(search.lang, "The checklist rules out {words}.", words=words),
+        translate(search.lang, "Reword this without {words}.", words=words),
         statement,
         matches[0].start(),
         found,

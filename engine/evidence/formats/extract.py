@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.evidence import limits
-from engine.records.evidence import Source
+from engine.records.evidence import Omission, Source
 from engine.safe import one_line
 
 _PLACE_CHARACTERS = 80
@@ -22,6 +22,7 @@ class Extract:
         self._lines: list[str] = []
         self._places: list[tuple[int, str]] = []
         self._headings: list[tuple[int, int]] = []
+        self._omissions: list[Omission] = []
         self._characters = 0
 
     def paragraph(self, text: str, place: str | None = None) -> None:
@@ -45,6 +46,11 @@ class Extract:
         if any(texts):
             self.paragraph(f"| {' | '.join(texts)} |", place)
 
+    def omit(self, cause: str, place: str | None = None, detail: str = "") -> None:
+        """Note what could not be read as it is seen. The place defaults to that of the last line."""
+        place = place or (self._places[-1][1] if self._places else None)
+        self._omissions.append(Omission(cause=cause, place=place, detail=one_line(detail)))
+
     def gap(self) -> None:
         """A blank line, which also parts one table from the next."""
         if self._lines and self._lines[-1]:
@@ -53,5 +59,10 @@ class Extract:
     def source(self) -> Source:
         text = "\n".join(self._lines).rstrip("\n") + "\n"
         return Source(
-            name=self._name, format=self._format, text=text, places=self._places, headings=self._headings
+            name=self._name,
+            format=self._format,
+            text=text,
+            places=self._places,
+            headings=self._headings,
+            omissions=self._omissions,
         )

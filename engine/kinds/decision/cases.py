@@ -9,6 +9,7 @@ from engine.debate.material import Material
 from engine.debate.schema import Reply, Schema, each, many, one_of, optional, record, text
 from engine.kinds.parts import element_schema
 from engine.records.brief import Brief
+from engine.records.entries import from_notes
 from engine.records.transcript import Element, State, Turn, cited_in
 
 _SCORE: Schema = {"type": "integer", "enum": [1, 2, 3, 4, 5]}
@@ -48,7 +49,7 @@ async def list_options(desk: Desk, state: State, step: Step) -> Turn:
     material = Material(desk, state, "writer")
     schema = record(options=many(text("one course of action, in at most 12 words"), least=2, most=5))
     request = desk.request("writer", "options", material, schema, max_tokens=400, gate=distinct_options)
-    return Turn(notes={"options": (await desk.insist(request))["options"]})
+    return Turn(entries=from_notes({"options": (await desk.insist(request))["options"]}))
 
 
 async def draft(desk: Desk, state: State, step: Step) -> Turn:
@@ -66,18 +67,16 @@ def cases_turn(desk: Desk, state: State, written: Mapping[str, Reply]) -> Turn:
         content: Reply = {"option": option, "case": before.content["case"] if before else ""}
         content |= desk.kind.from_reply("option", fields, before)
         marked = {mark["must"]: mark for mark in content["musts"]}
-        unmarked = {"status": "unknown", "reason": desk.say("Not assessed.", "未评估。"), "facts": []}
+        unmarked = {"status": "unknown", "reason": desk.gettext("Not assessed."), "facts": []}
         content["musts"] = [marked.get(must, {"must": must, **unmarked}) for must in desk.inputs.brief.must]
         element = Element(
             id=option_id, type="option", owner="writer", content=content, certainty=reply.get("certainty"),
             facts=cited_in([reply, {"facts": before.facts if before else []}]),
         )  # fmt: skip
         if not reply:
-            element.flagged = desk.say("The writer gave no usable case.", "撰写者未给出可用的论证。")
+            element.flagged = desk.gettext("The writer gave no usable case.")
         elif uncited_marks({option_id: reply}):
-            element.flagged = desk.say(
-                "A must-have is marked without a fact.", "有硬性条件的判定未引用事实。"
-            )
+            element.flagged = desk.gettext("A must-have is marked without a fact.")
         turn.elements.append(before if before and before.content == content and reply else element)
     return turn
 

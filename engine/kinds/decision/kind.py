@@ -7,10 +7,10 @@ from engine.debate.kind import Action, Draft, ElementType, Kind, Stage, Step, cr
 from engine.debate.research import researching
 from engine.debate.schema import Reply, Schema, optional, record
 from engine.kinds.decision import cases, verdict
+from engine.kinds.decision.record import Decision, OptionCase
 from engine.kinds.decision.scoring import is_disqualified, total
 from engine.kinds.parts import part_fields
 from engine.records.base import Risk
-from engine.records.decision import Decision, OptionCase
 from engine.records.objection import Objection
 from engine.records.transcript import Element, State
 

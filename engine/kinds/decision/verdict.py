@@ -12,6 +12,7 @@ from engine.kinds.decision.cases import case_fields, cases_turn, options_by_id, 
 from engine.kinds.decision.scoring import is_disqualified, musts_marked, total
 from engine.kinds.parts import RISK_FIELDS, element_schema
 from engine.records.base import LEVELS
+from engine.records.entries import from_notes
 from engine.records.transcript import Element, State, Turn, cited_in
 
 NO_CHOICE = ("insufficient_evidence", "none_qualifies")
@@ -85,18 +86,16 @@ async def decide(desk: Desk, state: State, step: Step) -> Turn:
 
 
 def unstable_warning(desk: Desk) -> str:
-    return desk.say(
-        "The arbiter's ruling changed with the order of the options, and a third ruling settled it.",
-        "仲裁者的裁决随选项顺序而改变，最终由第三次裁决确定。",
+    return desk.gettext(
+        "The arbiter's ruling changed with the order of the options, and a third ruling settled it."
     )
 
 
 def none_qualifies(desk: Desk, options: Sequence[Element]) -> Turn:
     failures = [(option.content["option"], musts_marked(option, "fail")[0]) for option in options]
     reasons = [
-        desk.say(
-            f"“{option}” fails “{mark['must']}”: {mark['reason']}",
-            f"「{option}」不满足「{mark['must']}」：{mark['reason']}",
+        desk.gettext(
+            "“{option}” fails “{must}”: {reason}", option=option, must=mark["must"], reason=mark["reason"]
         )
         for option, mark in failures
     ]
@@ -121,7 +120,7 @@ def ruling_turn(desk: Desk, options: Sequence[Element], reply: Reply, *, order_s
         "missing_evidence": reply.get("missing_evidence", []),
         "order_stable": order_stable,
     }
-    turn = Turn(notes={"ruling": ruling})
+    turn = Turn(entries=from_notes({"ruling": ruling}))
     best = max(
         (option for option in options if not is_disqualified(option)),
         key=lambda o: total(o) or 0,
@@ -130,10 +129,11 @@ def ruling_turn(desk: Desk, options: Sequence[Element], reply: Reply, *, order_s
     if chosen and best and (total(best) or 0) > (total(chosen) or 0) > 0:
         name = best.content["option"]
         turn.warnings.append(
-            desk.say(
-                f"“{name}” scores higher on the criteria than the choice: "
-                f"{total(best)} against {total(chosen)}.",
-                f"「{name}」的加权得分（{total(best)}）高于所选方案（{total(chosen)}）。",
+            desk.gettext(
+                "“{name}” scores higher on the criteria than the choice: {best} against {chosen}.",
+                name=name,
+                best=total(best),
+                chosen=total(chosen),
             )
         )
     return turn
@@ -142,10 +142,7 @@ def ruling_turn(desk: Desk, options: Sequence[Element], reply: Reply, *, order_s
 def closing_notes(desk: Desk, options: Sequence[Element], ruling: Reply, reply: Reply) -> dict[str, Any]:
     """The rest of the record. A must-have that the choice is not known to meet becomes a condition."""
     unknown = [
-        desk.say(
-            f"Confirm this must-have, which the evidence leaves open: {mark['must']}",
-            f"确认证据未能判定的硬性条件：{mark['must']}",
-        )
+        desk.gettext("Confirm this must-have, which the evidence leaves open: {must}", must=mark["must"])
         for option in options
         if option.content["option"] == ruling["choice"]
         for mark in musts_marked(option, "unknown")
@@ -164,7 +161,7 @@ async def structure(desk: Desk, state: State, step: Step) -> Turn:
         "arbiter", "record", material, record(**_closing_fields(material)), max_tokens=1500,
         verdict=ruling["verdict"],
     )  # fmt: skip
-    return Turn(notes=closing_notes(desk, options, ruling, await desk.insist(request)))
+    return Turn(entries=from_notes(closing_notes(desk, options, ruling, await desk.insist(request))))
 
 
 async def solo(desk: Desk, state: State, step: Step) -> Turn:
@@ -189,6 +186,6 @@ async def solo(desk: Desk, state: State, step: Step) -> Turn:
     turn = cases_turn(desk, state, reply["cases"])
     verdict = {name: reply[name] for name in _ruling_fields([], material)}
     ruled = ruling_turn(desk, turn.elements, verdict, order_stable=False)
-    turn.notes = ruled.notes | closing_notes(desk, turn.elements, ruled.notes["ruling"], reply)
+    turn.entries = from_notes(ruled.notes | closing_notes(desk, turn.elements, ruled.notes["ruling"], reply))
     turn.read, turn.warnings = material.citable, ruled.warnings
     return turn

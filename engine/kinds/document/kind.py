@@ -6,9 +6,9 @@ from typing import Any
 from engine.debate.kind import Action, Draft, ElementType, Kind, Stage, Step
 from engine.debate.schema import Schema
 from engine.kinds.document import writing
+from engine.kinds.document.record import Document, Section
 from engine.kinds.document.template import Template
 from engine.kinds.parts import authoring, part_fields, patched_closing
-from engine.records.document import Document, Section
 from engine.records.inputs import Inputs
 from engine.records.transcript import State
 

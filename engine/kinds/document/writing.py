@@ -9,6 +9,7 @@ from engine.debate.material import Material
 from engine.debate.schema import Reply, Schema, each, many, record, text
 from engine.kinds.document.template import Template
 from engine.kinds.parts import element_schema, new_element
+from engine.records.entries import from_notes
 from engine.records.transcript import Element, State, Turn
 
 HEADING = text("a heading that says something")
@@ -67,7 +68,7 @@ async def outline(desk: Desk, state: State, step: Step) -> Turn:
     )  # fmt: skip
     reply = await desk.insist(request)
     planned = [{**item, "guidance": guidance} for guidance, item in _in_order(desk, reply)]
-    return Turn(notes={"title": reply["title"], "outline": planned})
+    return Turn(entries=from_notes({"title": reply["title"], "outline": planned}))
 
 
 async def draft(desk: Desk, state: State, step: Step) -> Turn:
@@ -83,7 +84,7 @@ def sections_turn(desk: Desk, state: State, written: Sequence[Reply | None]) -> 
     for item, reply in zip(state.notes["outline"], written, strict=True):
         fields = {"heading": item["heading"], **(reply or {"body": item["gist"]})}
         sections.append(new_element(desk.kind, ids, "section", fields))
-        sections[-1].flagged = None if reply else desk.say("It was not written.", "本节未能写出。")
+        sections[-1].flagged = None if reply else desk.gettext("It was not written.")
     return Turn(elements=sections)
 
 
@@ -106,10 +107,7 @@ def _length_warnings(desk: Desk, sections: Sequence[Element]) -> list[str]:
     if words is None:
         return []
     return [
-        desk.say(
-            f"The text has {words} words, and {target} were asked for.",
-            f"正文约 {words} 字，要求为 {target} 字。",
-        )
+        desk.gettext("The text has {words} words, and {target} were asked for.", words=words, target=target)
     ]
 
 
@@ -129,4 +127,9 @@ async def solo(desk: Desk, state: State, step: Step) -> Turn:
     reply, ids = await desk.insist(request), Ids(state)
     sections = [new_element(desk.kind, ids, "section", item) for _, item in _in_order(desk, reply)]
     warnings = _length_warnings(desk, sections)
-    return Turn(elements=sections, notes={"title": reply["title"]}, read=material.citable, warnings=warnings)
+    return Turn(
+        elements=sections,
+        entries=from_notes({"title": reply["title"]}),
+        read=material.citable,
+        warnings=warnings,
+    )

@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from engine.debate.desk import Desk
 from engine.debate.kind import Draft, Ids
-from engine.language import say
+from engine.language import translate
 from engine.records.base import CODE
 from engine.records.brief import Brief
 from engine.records.objection import Objection
@@ -82,12 +82,8 @@ def coverage_objections(brief: Brief, state: State) -> list[Objection]:
                     target=detail.id,
                     severity="blocker",
                     raised_by=CODE,
-                    problem=say(brief.lang, f"No requirement covers: {musts}", f"没有需求覆盖：{musts}"),
-                    suggestion=say(
-                        brief.lang,
-                        "Add a requirement for it, and name it in `covers`.",
-                        "补充相应需求，并在 covers 中注明。",
-                    ),
+                    problem=translate(brief.lang, "No requirement covers: {musts}", musts=musts),
+                    suggestion=translate(brief.lang, "Add a requirement for it, and name it in `covers`."),
                 )
             )
     return objections
@@ -99,9 +95,8 @@ def keep_must_haves(desk: Desk, state: State, turn: Turn) -> Turn:
     ids = Ids(final)
     for must in uncovered(desk.inputs.brief, final.elements):
         content = {"statement": must, "priority": "P0", "acceptance": [], "covers": [must]}
-        flagged = desk.say(
-            f"No author covered the must-have “{must}”. It stands as typed, with no test.",
-            f"硬性条件「{must}」未被任何需求覆盖，现按原文列入，尚无验收测试。",
+        flagged = desk.gettext(
+            "No author covered the must-have “{must}”. It stands as typed, with no test.", must=must
         )
         parent = home_of(must, final.of_type("module")).id
         turn.elements.append(

@@ -9,8 +9,8 @@ from engine.debate.selector import answering
 from engine.kinds.parts import authoring, part_fields, patched_closing
 from engine.kinds.prd import integrity, outline, writing
 from engine.kinds.prd.elements import TYPES, fields_of
+from engine.kinds.prd.record import PRD
 from engine.records.objection import Objection
-from engine.records.prd import PRD
 from engine.records.transcript import Element, State
 
 _LISTS = {

@@ -9,6 +9,7 @@ from engine.debate.schema import Reply, Schema, each, many, one_of, record, text
 from engine.kinds.parts import element_schema, new_element
 from engine.kinds.prd.elements import fields_of
 from engine.kinds.prd.integrity import has_cycle, module_faults
+from engine.records.entries import from_notes
 from engine.records.transcript import Element, State, Turn
 
 SIZES = ("product", "feature", "change")
@@ -59,7 +60,9 @@ def plan_turn(desk: Desk, state: State, reply: Reply) -> Turn:
         "pinned": {constraint.id: ["statement"] for constraint in decided},
     }
     warnings = [] if reply else [unusable(desk, "planner", "background or goals", "背景与目标")]
-    return Turn(elements=decided + elements_from(desk, ids, reply, PLAN), notes=notes, warnings=warnings)
+    return Turn(
+        elements=decided + elements_from(desk, ids, reply, PLAN), entries=from_notes(notes), warnings=warnings
+    )
 
 
 async def analyse(desk: Desk, state: State, step: Step) -> Turn:
@@ -119,16 +122,15 @@ def modules_turn(desk: Desk, state: State, reply: Reply) -> Turn:
     if not modules:
         whole = {"name": state.notes["title"], "responsibility": state.notes["title"], "features": []}
         modules = _modules(desk, state, {"modules": [whole]})
-        modules[0].flagged = desk.say("The architect gave no usable modules.", "架构师未给出可用的模块划分。")
+        modules[0].flagged = desk.gettext("The architect gave no usable modules.")
     sound: dict[str, list[str]] = {module.id: [] for module in modules}
     for module in modules:
         for other in module.content["depends_on"]:
             if other in sound and not has_cycle({**sound, module.id: [*sound[module.id], other]}):
                 sound[module.id].append(other)
             else:
-                module.flagged = desk.say(
-                    f"Its dependency on {other} was left out: it is unknown, or forms a cycle.",
-                    f"对 {other} 的依赖不存在或构成循环，已略去。",
+                module.flagged = desk.gettext(
+                    "Its dependency on {other} was left out: it is unknown, or forms a cycle.", other=other
                 )
         module.content["depends_on"] = sound[module.id]
     return Turn(elements=modules)

@@ -11,6 +11,7 @@ from engine.kinds.prd import outline
 from engine.kinds.prd.elements import fields_of
 from engine.kinds.prd.integrity import home_of, keep_must_haves, uncovered, unwritten
 from engine.kinds.prd.outline import Bounds, elements_from, lists_of, unusable
+from engine.records.entries import from_notes
 from engine.records.transcript import Element, State, Turn, fold
 
 _ACROSS: Bounds = {"non_functional": (0, 8), "metric": (0, 4), "risk": (0, 5), "question": (0, 6)}
@@ -70,7 +71,7 @@ def written_turn(desk: Desk, state: State, replies: Sequence[tuple[Element, Repl
         fields = reply["detail"] if reply else {"description": module.content["responsibility"]}
         detail = new_element(desk.kind, ids, "detail", fields, module.id)
         if reply is None:
-            detail.flagged = desk.say(f"Module {module.id} was not written.", f"模块 {module.id} 未能写出。")
+            detail.flagged = desk.gettext("Module {id} was not written.", id=module.id)
         requirements = reply["requirements"] if reply else []
         turn.elements += [
             detail,
@@ -107,7 +108,7 @@ async def structure(desk: Desk, state: State, step: Step) -> Turn:
         material = Material(desk, state, "arbiter").overview().add("earlier summary", earlier or "")
         schema = record(summary=optional(_SUMMARY) if earlier else _SUMMARY)
         request = desk.request("arbiter", "summary", material, schema, max_tokens=500, revising=bool(earlier))
-        turn.notes["summary"] = (await desk.insist(request))["summary"] or earlier
+        turn.entries += from_notes({"summary": (await desk.insist(request))["summary"] or earlier})
     return keep_must_haves(desk, state, turn)
 
 
@@ -137,5 +138,7 @@ async def solo(desk: Desk, state: State, step: Step) -> Turn:
     whole = fold([*turns, Turn(elements=elements_from(desk, Ids(state), reply, bounds))])
     notes = {**whole.notes, "summary": reply["summary"]}
     return keep_must_haves(
-        desk, state, Turn(elements=list(whole.elements.values()), notes=notes, read=material.citable)
+        desk,
+        state,
+        Turn(elements=list(whole.elements.values()), entries=from_notes(notes), read=material.citable),
     )

@@ -16,10 +16,11 @@ from engine.debate.schema import many, record, text
 from engine.debate.sweep import swept
 from engine.kinds.review.known import Rulings
 from engine.kinds.review.lines import Lines, show_lines
+from engine.kinds.review.record import Review
 from engine.kinds.review.rule_findings import rule_findings
-from engine.language import say
+from engine.language import translate
 from engine.records.base import CODE, PERSON, SEVERITIES
-from engine.records.document import Review
+from engine.records.entries import from_notes
 from engine.records.inputs import Inputs
 from engine.records.objection import Move, Objection
 from engine.records.transcript import Element, State, Turn
@@ -93,10 +94,10 @@ class ReviewKind(Kind):
         if ruling := self._rulings.on(located):
             reason = ruling.reason or ""
             if ruling.problem not in (None, located.problem):
-                reason += say(
+                reason += translate(
                     self.inputs.brief.lang,
-                    f" (Ruled on an earlier finding of this check: {ruling.problem})",
-                    f"（裁定针对的是此项检查先前的发现：{ruling.problem}）",
+                    " (Ruled on an earlier finding of this check: {problem})",
+                    problem=ruling.problem,
                 )
             ending = {"outcome": ruling.outcome, "reason": reason, "decided_by": PERSON}
         elif objection.raised_by == CODE:
@@ -145,14 +146,16 @@ async def _structure(desk: Desk, state: State, step: Step) -> Turn:
     )
     schema = record(strengths=many(text("one specific sentence"), most=3))
     return Turn(
-        notes=await desk.insist(desk.request("arbiter", "strengths", material, schema, max_tokens=400))
+        entries=from_notes(
+            await desk.insist(desk.request("arbiter", "strengths", material, schema, max_tokens=400))
+        )
     )
 
 
 async def _solo(desk: Desk, state: State, step: Step) -> Turn:
     """One reviewer, whom nobody answers: whatever it raises stands."""
     turn = await review(desk, state, step)
-    reason = desk.say("Raised by a single reviewer, with no debate.", "由单个评审者提出，未经辩论。")
+    reason = desk.gettext("Raised by a single reviewer, with no debate.")
     turn.moves = [
         Move.ruling(objection.id, "reviewer", 1, "upheld", reason)
         for objection in turn.objections

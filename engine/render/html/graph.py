@@ -7,7 +7,7 @@ from statistics import fmean
 
 from rich.cells import cell_len, chop_cells
 
-from engine.records.prd import Module
+from engine.kinds.prd.record import Module
 
 _BOX_WIDTH, _BOX_HEIGHT = 164, 68
 _GAP, _ROW_GAP, _LANE_WIDTH = 18, 46, 2

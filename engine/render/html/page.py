@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import get_args
 
+from engine.kinds.result import Result
 from engine.records.base import LEVELS, SEVERITIES, Outcome, Part, Record, Risk
 from engine.records.events import Event, Spoke
 from engine.records.inputs import Inputs
 from engine.records.objection import Objection
-from engine.records.result import Result
 from engine.records.transcript import fold
 from engine.render import phrases
 from engine.render.html import diffs, graph, margin, quotes, timeline

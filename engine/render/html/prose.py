@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from engine.checks.figures import KnownFigures
-from engine.records.result import Result
+from engine.kinds.result import Result
 from engine.render.labels import Labels
 from engine.render.phrases import fact_location
 from engine.safe import strip_controls
@@ -27,7 +27,7 @@ class Prose:
         self.cited: set[str] = set()
         """The facts cited so far."""
         self._facts = {fact.id: strip_controls(fact_location(fact, t)) for fact in result.facts}
-        self._tag = t.say("unsourced", "无出处")
+        self._tag = t.gettext("unsourced")
         self._unsourced: dict[str, set[str]] = defaultdict(set)
         for item in result.unsourced_figures:
             self._unsourced[item.where].add(item.figure)

@@ -34,34 +34,34 @@ class Step:
 
     def phase(self, t: Labels) -> str:
         if self.turn.action == "inherit":
-            return t.say("Carried over", "沿用")
+            return t.gettext("Carried over")
         if self.turn.stop_reason:
-            return t.say("Closing", "收尾")
+            return t.gettext("Closing")
         if self.turn.round:
-            return t.say(f"Round {self.turn.round}", f"第 {self.turn.round} 轮")
-        return t.say("Opening", "开场")
+            return t.gettext("Round {round}", round=self.turn.round)
+        return t.gettext("Opening")
 
     def account(self, t: Labels) -> str:
         """What the turn did, as counts of what it put on the record."""
         turn = self.turn
         if turn.action == "inherit":
-            return t.say("took over the earlier run", "接续上一次运行")
+            return t.gettext("took over the earlier run")
         said = []
         if turn.facts:
-            said.append(t.say("quoted ", "引用 ") + t.count(len(turn.facts), "passage", "段资料"))
+            said.append(t.gettext("quoted ") + t.count(len(turn.facts), "passage", "段资料"))
         if turn.elements and not turn.moves:
-            said.append(t.say("wrote ", "撰写 ") + t.count(len(turn.elements), "part", "个条目"))
+            said.append(t.gettext("wrote ") + t.count(len(turn.elements), "part", "个条目"))
         if turn.objections:
-            said.append(t.say("raised ", "提出 ") + t.count(len(turn.objections), "objection", "条异议"))
+            said.append(t.gettext("raised ") + t.count(len(turn.objections), "objection", "条异议"))
         moves = Counter(move.outcome or move.action for move in turn.moves)
         said += [t.say(f"{count} {t(word)}", f"{t(word)} {count} 条") for word, count in moves.items()]
         if turn.action in _DEEDS and not turn.objections:
             said.append(t.say(*_DEEDS[turn.action]))
         if turn.action == "rule" and not turn.moves:
-            said.append(t.say("had no open objection to rule on", "没有待裁定的异议"))
-        account = t.comma.join(said) or t.say("changed nothing", "未作改动")
+            said.append(t.gettext("had no open objection to rule on"))
+        account = t.comma.join(said) or t.gettext("changed nothing")
         if self.sent_back:
-            account += t.aside(t.say("sent back ", "被退回 ") + t.count(self.sent_back, "time", "次"))
+            account += t.aside(t.gettext("sent back ") + t.count(self.sent_back, "time", "次"))
         return account
 
 

@@ -3,8 +3,8 @@
 from pydantic import JsonValue
 from rapidfuzz.distance import Postfix, Prefix
 
+from engine.kinds.prd.record import Acceptance
 from engine.records.objection import Patch
-from engine.records.prd import Acceptance
 from engine.render.labels import Labels
 from engine.render.layout.page import Page
 from engine.render.layout.record import verbatim
@@ -23,7 +23,7 @@ def changes(page: Page) -> list[Block]:
     asked = [Paragraph(page.labelled("asked", verbatim(text))) for text in result.brief.changes[-1:]]
     listed = [block for patch in result.changes for block in _patch(patch, t)]
     if asked and not listed and result.status == "complete" and not result.decision:
-        listed = [Paragraph(line(t.say("No element changed.", "没有任何条目发生变化。")))]
+        listed = [Paragraph(line(t.gettext("No element changed.")))]
     return section(t("changes"), [*asked, *listed])
 
 

@@ -1,6 +1,6 @@
 """A decision: as a record in the MADR layout, and with the answer first for a screen."""
 
-from engine.records.decision import Decision, Mark, OptionCase
+from engine.kinds.decision.record import Decision, Mark, OptionCase
 from engine.render import phrases
 from engine.render.body import body_blocks
 from engine.render.layout import record
@@ -108,7 +108,7 @@ def _answer(page: Page, decision: Decision) -> list[Block]:
             Item(
                 line(
                     prose(case.option),
-                    t.say(" fails “", " 不满足“"),
+                    t.gettext(" fails “"),
                     prose(mark.must),
                     "”",
                     page.cited(mark.facts),
@@ -119,9 +119,8 @@ def _answer(page: Page, decision: Decision) -> list[Block]:
             if mark.status == "fail"
         ]
     if not decision.order_stable and page.result.mode != "single":  # One agent alone is asked only once.
-        unstable = t.say(
-            "The ruling changed with the options in the opposite order, and a third ruling settled it.",
-            "调换方案的先后顺序后，仲裁人的裁定不一致，最终由第三次裁定确定。",
+        unstable = t.gettext(
+            "The ruling changed with the options in the opposite order, and a third ruling settled it."
         )
         blocks.append(Paragraph(line(Span(unstable, tone="warning"))))
     return blocks
@@ -130,7 +129,7 @@ def _answer(page: Page, decision: Decision) -> list[Block]:
 def _why(page: Page, decision: Decision) -> list[Block]:
     t = page.t
     if decision.choice is None:
-        chosen = line(t.say("No option is chosen.", "未选定方案。"))
+        chosen = line(t.gettext("No option is chosen."))
     else:
         chosen = line(t("chosen"), t.colon, t.say('"', "“"), prose(decision.choice), t.say('"', "”"))
     return [Paragraph(chosen), _rationale(page, decision)]
@@ -219,9 +218,9 @@ def _comparisons(page: Page, decision: Decision) -> list[Block]:
 
 def _case(page: Page, case: OptionCase) -> list[Block]:
     t = page.t
-    points = [line(t.say("For: ", "支持："), prose(case.case), page.marks(case))]
+    points = [line(t.gettext("For: "), prose(case.case), page.marks(case))]
     points += [
-        line(t.say("Against: ", "反对："), prose(item.problem), page.cited([item.id, *item.facts]))
+        line(t.gettext("Against: "), prose(item.problem), page.cited([item.id, *item.facts]))
         for item in page.result.objections
         if item.target == case.id and item.outcome in ("upheld", "accepted_risk")
     ]

@@ -2,7 +2,7 @@
 
 import re
 
-from engine.records.prd import PRD, Module
+from engine.kinds.prd.record import PRD, Module
 from engine.render.labels import Labels
 from engine.render.outline import Block, Diagram, Table, line, prose
 from engine.render.phrases import shorten

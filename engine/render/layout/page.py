@@ -2,9 +2,9 @@
 
 import re
 
+from engine.kinds.result import Result
 from engine.records.base import SEVERITIES, Outcome, Part, Severity
 from engine.records.objection import Objection
-from engine.records.result import Result
 from engine.render.labels import Labels
 from engine.render.outline import Block, Item, Line, Paragraph, Piece, Quote, Tone, line, muted, prose, strong
 from engine.render.phrases import shorten
@@ -82,7 +82,7 @@ class Page:
         )
         if assumed := [figure for figure in self.figures.get(part.id, []) if figure in own]:
             more = ["…"] * (len(assumed) > _MOST_FIGURES)
-            notes.append(t.say("assumes ", "假设值 ") + ", ".join(assumed[:_MOST_FIGURES] + more))
+            notes.append(t.gettext("assumes ") + ", ".join(assumed[:_MOST_FIGURES] + more))
         if doubt := self.doubt(part):
             notes.append(doubt)
         if part.flagged:
@@ -112,7 +112,7 @@ class Page:
         if result.parent_run_id:
             facts.append(t("revises") + t.colon + result.parent_run_id)
         if self.warnings and not at_end:
-            facts.append(t.count(len(self.warnings), "warning", "条警告") + t.say(" below", "见文末"))
+            facts.append(t.count(len(self.warnings), "warning", "条警告") + t.gettext(" below"))
         return Paragraph(muted(prose(DOT.join(facts))))
 
     def incomplete(self) -> list[Block]:
@@ -121,7 +121,7 @@ class Page:
             return []
         cause = re.sub(r"[.。]?\s*$", t.say(". ", "。"), result.error or t(result.stop_reason), count=1)
         command = f"`moot resume {result.run_id}`"
-        remedy = "" if "moot resume" in cause else t.say(f"To go on: {command}", f"继续运行：{command}")
+        remedy = "" if "moot resume" in cause else t.gettext("To go on: {command}", command=command)
         return [Quote(line(strong(t("incomplete"), "bad"), t.colon, prose(cause + remedy)))]
 
     def standing(self, *, with_fixes: bool = True) -> list[Block]:
@@ -129,7 +129,7 @@ class Page:
         blocks: list[Block] = []
         for objection in gravest_first(self.result.standing()):
             severity = strong(t(objection.severity), SEVERITY_TONES[objection.severity])
-            where = prose(t.say(f"on {objection.target}", f"针对 {objection.target}"))
+            where = prose(t.gettext("on {target}", target=objection.target))
             problem = line(prose(objection.problem), self.cited(objection.facts))
             blocks.append(Item(line(objection.id, " ", severity, t.comma, where, t.colon, problem)))
             if with_fixes and objection.suggestion:

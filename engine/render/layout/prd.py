@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from engine.kinds.prd.record import PRD, Entity, Module, Requirement
 from engine.records.base import LEVELS, PRIORITIES, Part
-from engine.records.prd import PRD, Entity, Module, Requirement
 from engine.render.layout import record
 from engine.render.layout.changes import changes
 from engine.render.layout.diagram import architecture, features_phrase
@@ -89,9 +89,7 @@ def prd_digest(page: Page, prd: PRD) -> list[Block]:
         *_first(page, "open_questions", {item.id: item.question for item in prd.open_questions}, 3),
         *record.cautions(page, briefly=True),
         *record.course(page),
-        Paragraph(
-            prose(t.say(f"This is a digest. The whole PRD: {command}", f"以上为摘要。完整文档：{command}"))
-        ),
+        Paragraph(prose(t.gettext("This is a digest. The whole PRD: {command}", command=command))),
     ]
 
 
@@ -104,7 +102,7 @@ def _first(page: Page, key: str, texts: dict[str, str], most: int) -> list[Block
         for part_id, text in list(texts.items())[:most]
     ]
     if (hidden := len(texts) - most) > 0:
-        items.append(Item(muted(t.say(f"and {hidden} more", f"另有 {hidden} 条"))))
+        items.append(Item(muted(t.gettext("and {hidden} more", hidden=hidden))))
     return page.titled(key, items)
 
 

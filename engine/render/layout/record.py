@@ -90,7 +90,7 @@ def _thread(page: Page, objection: Objection) -> list[Block]:
     ]
     answers = [move for move in objection.thread if move.action == "rebutted"]
     if answers and objection.outcome != "fixed":
-        said = t.say(f"{t(answers[-1].by)} rebutted", f"{t(answers[-1].by)}反驳")
+        said = t.gettext("{by} rebutted", by=t(answers[-1].by))
         blocks.append(Item(line(said, t.colon, prose(answers[-1].text), page.cited(answers[-1].facts)), 1))
     return [*blocks, Item(outcome(page, objection), depth=1)]
 
@@ -123,6 +123,6 @@ def _assumptions(page: Page, briefly: bool) -> list[Block]:
         t.comma.join(figures) + t.aside(t(where)) for where, figures in page.figures.items()
     )
     if briefly and (count := len(page.result.unsourced_figures)) > _FEW_FIGURES:
-        listed = t.say(f"{count} figures, listed in the whole report.", f"共 {count} 个数字，见完整文档。")
-    meaning = t.say("found in neither the brief nor the sources", "任务说明和资料中均无出处")
+        listed = t.gettext("{count} figures, listed in the whole report.", count=count)
+    meaning = t.gettext("found in neither the brief nor the sources")
     return [Paragraph(line(strong(t("assumptions")), t.aside(meaning), t.colon, prose(listed)))]

@@ -1,7 +1,7 @@
 """The layout that fits a result."""
 
-from engine.records.document import Document
-from engine.records.result import Result
+from engine.kinds.document.record import Document
+from engine.kinds.result import Result
 from engine.render.body import body_blocks
 from engine.render.layout import record
 from engine.render.layout.changes import changes

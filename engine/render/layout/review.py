@@ -1,6 +1,6 @@
 """A review of the user's files."""
 
-from engine.records.document import Review
+from engine.kinds.review.record import Review
 from engine.records.objection import Objection
 from engine.render import phrases
 from engine.render.layout import record
@@ -79,7 +79,7 @@ def review_summary(page: Page) -> list[Block]:
     for number, item in enumerate((by_id[name] for name in review.fixes), 1):
         place = phrases.finding_location(item)
         if len(review.files) == 1:
-            place = page.t.say(f"line {item.line}", f"第 {item.line} 行") if item.line else ""
+            place = page.t.gettext("line {line}", line=item.line) if item.line else ""
         about = page.t.comma.join(filter(None, (f"{item.id} {item.check.rpartition('.')[2]}", place)))
         fixes.append(Item(line(muted(prose(about), page.t.colon), prose(item.suggestion)), number=number))
     return [
@@ -107,9 +107,7 @@ def _verdict(page: Page, review: Review) -> Line:
         for name in dict.fromkeys(severities)
     ]
     tally = (
-        t("upheld").capitalize() + t.colon + t.comma.join(counts)
-        if counts
-        else t.say("Nothing upheld", "没有成立的问题")
+        t("upheld").capitalize() + t.colon + t.comma.join(counts) if counts else t.gettext("Nothing upheld")
     )
     word = Span(t(review.verdict), bold=True, tone=_VERDICT_TONES[review.verdict])
     return page.labelled("verdict", word, DOT, t("score"), t.colon, f"{review.score}/10", DOT, tally)

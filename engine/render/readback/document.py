@@ -2,7 +2,7 @@
 
 from rapidfuzz import fuzz
 
-from engine.records.document import Document, Section
+from engine.kinds.document.record import Document, Section
 from engine.render.layout.page import Page
 from engine.render.markdown import write_markdown
 from engine.render.outline import Block, Heading, Paragraph, plain, prose
@@ -26,7 +26,7 @@ def read_document(blocks: list[Block], page: Page, document: Document) -> Readin
         elif isinstance(block, Heading) and (body is None or block.level <= max(level, 2)):
             # A new section is placed by the one that it follows.
             last = next(reversed(bodies), None)
-            under = page.t.say(f"After {last}", f"{last} 之后") if last else ""
+            under = page.t.gettext("After {last}", last=last) if last else ""
             body = None
             reading.leave(under, block)
         elif body is None:

@@ -8,7 +8,7 @@ from zipfile import BadZipFile
 
 from engine.errors import InputError
 from engine.evidence.text import read_text
-from engine.records.result import Result
+from engine.kinds.result import Result
 from engine.render.body import read_markdown
 from engine.render.labels import Labels
 from engine.render.markdown import to_markdown

@@ -8,8 +8,8 @@ from typing import Any, get_args
 
 from rapidfuzz import fuzz
 
+from engine.kinds.prd.record import PRD, Entity, Module, ModuleDetail, Note, Question, Requirement
 from engine.records.base import LEVELS, PRIORITIES, Part
-from engine.records.prd import PRD, Entity, Module, ModuleDetail, Note, Question, Requirement
 from engine.records.transcript import strings_in
 from engine.render.layout.page import Page
 from engine.render.layout.prd import COLUMNS, DETAIL_LISTS

@@ -7,9 +7,9 @@ from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.kinds.prd.record import Module
 from engine.records.evidence import Fact, Source
 from engine.records.objection import Patch
-from engine.records.prd import Module
 from engine.render.html.charts import BarChart, Table, chart_page
 from engine.render.html.diffs import field_diffs, word_diff
 from engine.render.html.graph import module_graph

@@ -1,15 +1,15 @@
 """Results in Chinese."""
 
-from engine.records.base import Risk
-from engine.records.brief import Brief
-from engine.records.decision import Decision, MustMark, OptionCase
-from engine.records.evidence import Coverage
-from engine.records.prd import (
+from engine.kinds.decision.record import Decision, MustMark, OptionCase
+from engine.kinds.prd.record import (
     PRD,
     Goal,
     ModuleDetail,
     Statement,
 )
+from engine.records.base import Risk
+from engine.records.brief import Brief
+from engine.records.evidence import Coverage
 from tests.support.results.common import fact, objection, result_of, ruled
 from tests.support.results.prds import module, requirement
 

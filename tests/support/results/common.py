@@ -2,10 +2,10 @@
 
 from datetime import UTC, datetime
 
+from engine.kinds.result import Result
 from engine.records.evidence import Fact, Source
 from engine.records.inputs import Inputs
 from engine.records.objection import Move, Objection, Patch, ReviewerScore
-from engine.records.result import Result
 from engine.records.usage import Usage
 
 SOURCES = {

@@ -1,7 +1,8 @@
 """A review and an article."""
 
+from engine.kinds.document.record import Document, Section
+from engine.kinds.review.record import Review
 from engine.records.brief import Brief
-from engine.records.document import Document, Review, Section
 from engine.records.evidence import Coverage
 from engine.records.objection import Mention
 from tests.support.results.common import SOURCES, fact, objection, result_of, ruled

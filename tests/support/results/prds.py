@@ -1,10 +1,6 @@
 """PRDs, from one page to hundreds of requirements."""
 
-from engine.records.base import Risk
-from engine.records.brief import Brief
-from engine.records.evidence import Coverage
-from engine.records.objection import Patch
-from engine.records.prd import (
+from engine.kinds.prd.record import (
     PRD,
     Acceptance,
     Competitor,
@@ -21,7 +17,11 @@ from engine.records.prd import (
     Requirement,
     Statement,
 )
-from engine.records.result import UnsourcedFigure
+from engine.kinds.result import UnsourcedFigure
+from engine.records.base import Risk
+from engine.records.brief import Brief
+from engine.records.evidence import Coverage
+from engine.records.objection import Patch
 from tests.support.results.common import fact, objection, patched, result_of, ruled
 
 

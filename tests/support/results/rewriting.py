@@ -1,6 +1,6 @@
 """Any result with other text in every field."""
 
-from engine.records.result import Result
+from engine.kinds.result import Result
 
 HOSTILE = (
     "<script>alert(1)</script> <img src=x onerror=alert(1)> [link](javascript:alert(1)) "

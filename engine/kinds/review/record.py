@@ -1,21 +1,8 @@
-"""Articles and the other templated documents, and the summary of a review."""
+"""The summary of a review."""
 
 from typing import Literal
 
-from engine.records.base import Part, Record
-
-
-class Section(Part):
-    heading: str
-    body: str
-    """Paragraphs, lists, tables and fenced code in Markdown. Raw HTML, links and images stay text."""
-
-
-class Document(Record):
-    title: str
-    sections: list[Section] = []
-    background: list[str] = []
-    """What the researcher offered from its own knowledge. It is unsourced, and never cited."""
+from engine.records.base import Record
 
 
 class Review(Record):

@@ -2,13 +2,14 @@
 
 from datetime import datetime
 
+from engine.kinds.decision.record import Decision
+from engine.kinds.document.record import Document
+from engine.kinds.prd.record import PRD
+from engine.kinds.review.record import Review
 from engine.records.base import FORMAT_VERSION, Mode, Record, Severity, Status, StopReason, reaches
 from engine.records.brief import Brief
-from engine.records.decision import Decision
-from engine.records.document import Document, Review
 from engine.records.evidence import Coverage, Fact
 from engine.records.objection import Objection, Patch, ReviewerScore
-from engine.records.prd import PRD
 from engine.records.usage import Usage
 
 
