@@ -14,6 +14,7 @@ _MODULES = {
     "prd": "jobs",
     "write": "jobs",
     "review": "jobs",
+    "sources": "sources",
     "revise": "revisit",
     "overrule": "revisit",
     "resume": "revisit",

@@ -11,26 +11,33 @@ from engine.evidence import limits
 from engine.evidence.formats.extract import PartlyScanned
 from engine.evidence.reading import format_of, to_source
 from engine.evidence.text import printable, read_bytes
-from engine.evidence.unreadable import UnreadableError
-from engine.language import say, translate
-from engine.records.evidence import BRIEF_SOURCE, Source
+from engine.evidence.unreadable import Cause, UnreadableError
+from engine.language import translatable, translate
+from engine.records.evidence import BRIEF_SOURCE, Omission, Source
 
 _URL = re.compile(r"https?://", re.IGNORECASE)
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY")
 _NAMES_LISTED = 8
 _SKIPS = {
-    "hidden": ("hidden", "隐藏文件"),
-    "ignored": ("ignored by git", "被 git 忽略"),
-    "credential": ("may hold credentials", "可能含有凭据"),
-    "run": ("Moot's own runs", "Moot 自己的运行记录"),
-    "link": ("symbolic link", "符号链接"),
-    "unreadable": ("cannot be opened", "无法打开"),
+    "hidden": translatable("hidden"),
+    "ignored": translatable("ignored by git"),
+    "credential": translatable("may hold credentials"),
+    "run": translatable("Moot's own runs"),
+    "link": translatable("symbolic link"),
+    "unreadable": translatable("cannot be opened"),
 }
+
+
+@dataclass
+class Skipped:
+    source: str
+    reason: str
 
 
 @dataclass
 class Loaded:
     sources: list[Source] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
@@ -57,7 +64,7 @@ def load_reviewed(paths: Sequence[str]) -> tuple[list[Source], list[str]]:
         try:
             documents.append(load_document(path))
         except UnreadableError as error:
-            if not error.is_empty:
+            if error.kind is not Cause.EMPTY:
                 raise
             empty[printable(path)] = error
     if empty and not documents:
@@ -79,17 +86,31 @@ def load_document(path: str) -> Source:
 
 def reading_warnings(source: Source, lang: str) -> list[str]:
     """What could not be read of a source that has just been loaded."""
+    by_cause: dict[str, list[Omission]] = {}
+    for omission in source.omissions:
+        by_cause.setdefault(omission.cause, []).append(omission)
+    warnings = [_omitted(source.name, omissions, lang) for omissions in by_cause.values()]
     if not isinstance(source, PartlyScanned):
-        return []
+        return warnings
     pages = _brief_list([str(page) for page in source.scanned_pages], lang)
     return [
+        *warnings,
         translate(
             lang,
             "Pages of {name} that are only pictures were not read: {pages}. Run OCR to include them.",
             name=source.name,
             pages=pages,
-        )
+        ),
     ]
+
+
+def _omitted(name: str, omissions: Sequence[Omission], lang: str) -> str:
+    details = _brief_list(list(dict.fromkeys(each.detail for each in omissions if each.detail)), lang)
+    places = _brief_list(list(dict.fromkeys(each.place for each in omissions if each.place)), lang)
+    cause = translate(lang, omissions[0].cause, detail=details)
+    if not places:
+        return translate(lang, "In {name}, {cause}.", name=name, cause=cause)
+    return translate(lang, "In {name}, {cause} ({places}).", name=name, cause=cause, places=places)
 
 
 def _brief_list(names: Sequence[str], lang: str) -> str:
@@ -146,7 +167,7 @@ class _Loader:
         skipped: dict[str, list[Path]] = {}
         for path, skip in walk(folder, self._home):
             if skip:
-                skipped.setdefault(say(self._lang, *_SKIPS[skip]), []).append(path)
+                skipped.setdefault(translate(self._lang, _SKIPS[skip]), []).append(path)
             else:
                 files.append(path)
                 self._check_count(len(files), name)
@@ -160,6 +181,9 @@ class _Loader:
             raise InputError(
                 f"The folder {name} holds no readable file.{detail} Name a file or another folder."
             )
+        self.loaded.skipped += [
+            Skipped(printable(str(path)), cause) for cause, paths in skipped.items() for path in paths
+        ]
         self.loaded.warnings += [
             translate(self._lang, "Skipped in {name}: {listed}.", name=name, listed=listed)
             for listed in lists
@@ -174,7 +198,7 @@ class _Loader:
         except UnreadableError as error:
             return error.cause(self._lang)
         if _PRIVATE_KEY.search(source.text):
-            return say(self._lang, *_SKIPS["credential"])
+            return translate(self._lang, _SKIPS["credential"])
         self.keep(path, source)
         return None
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from engine.records.base import Record
 
 BRIEF_SOURCE = "brief"
+VERBATIM_FORMATS = frozenset({"markdown", "text", "rst", "csv", "json"})
+"""These keep the file's own lines. All others are extracted, a paragraph or table row to a line."""
 
 
 class Omission(Record):
@@ -16,19 +18,31 @@ class Omission(Record):
     place: str | None = None
 
 
+class Attribution(Record):
+    """Whose words a source holds, from this line up to the next attribution."""
+
+    line: int
+    speaker: str | None = None
+    date: str | None = None
+    """ISO 8601, as exact as the file gives it."""
+    older: bool = False
+    """Whether these are earlier words that a mail quotes."""
+
+
 class Source(Record):
     """A file, page or brief as text. It is frozen with the run, so line numbers hold for good."""
 
     name: str
     """The path or URL as given, or `brief`."""
     format: str = "text"
-    """`markdown`, `text`, `rst`, `csv`, `docx`, `pdf`, `xlsx`, `html` or `json`."""
+    """One of `VERBATIM_FORMATS`, or that from which the text was extracted, such as `docx` or `mail`."""
     text: str
     """Lines end in a line feed, and only that ends a line."""
     places: list[tuple[int, str]] = []
     """The first line of each page, heading or row of cells, with its name, where lines cannot be seen."""
     headings: list[tuple[int, int]] = []
     """The line and level of each heading, for formats that do not mark headings in their text."""
+    attributions: list[Attribution] = []
     omissions: list[Omission] = []
 
 
@@ -44,6 +58,10 @@ class Fact(Record):
     """The page, heading or cell, for formats whose lines a person cannot see."""
     context: str | None = None
     """What the quote needs to be understood: its table's header, or its heading."""
+    speaker: str | None = None
+    """Who wrote or said it, in mail, chat and transcripts."""
+    date: str | None = None
+    """When, in ISO 8601, if the file says."""
 
 
 def in_source_order(facts: Iterable[Fact]) -> list[Fact]:

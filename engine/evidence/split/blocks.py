@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
-from engine.records.evidence import Source
+from engine.records.evidence import VERBATIM_FORMATS, Source
 
 _HASH_HEADING = re.compile(r" {0,3}(#{1,6})(?:[ \t\xa0\u3000]+|(?=[\u3400-\u9fff]))(?=\S)")
 _RULE = re.compile(r"""\s*([-=~^*_#+"'`])\1{2,}\s*$""")
@@ -29,7 +29,6 @@ _LABEL = re.compile(
 _MAIL_HEADER = re.compile(r"(?:To|Cc|Date|Sent|Subject|收件人|抄送|主题|发送时间)[:：]")
 _MID_SENTENCE = re.compile(r"(?:[,，、]|\b(?:a|an|and|at|by|for|from|in|is|of|on|or|the|to|until|with))\s*$")
 _FULL_LINE_BYTES = 60
-_ONE_PARAGRAPH_A_LINE = frozenset({"docx", "pdf", "xlsx", "html"})
 
 
 class Block(NamedTuple):
@@ -40,7 +39,7 @@ class Block(NamedTuple):
 
 
 def find_blocks(source: Source) -> Iterator[Block]:
-    if source.format in _ONE_PARAGRAPH_A_LINE:
+    if source.format not in VERBATIM_FORMATS:
         return _extracted_blocks(source)
     return _Scanner(source).blocks()
 
