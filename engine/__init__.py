@@ -12,10 +12,11 @@ if TYPE_CHECKING:
     from engine.kinds.prd.record import PRD
     from engine.kinds.result import Result
     from engine.kinds.review.record import Review
+    from engine.records.result import Notice
 
 __all__ = [
-    "PRD", "Decision", "Document", "InputError", "Interrupted", "MootError", "Result", "Review", "Watcher",
-    "decide", "overrule", "prd", "resume", "review", "revise", "show", "write",
+    "PRD", "Decision", "Document", "InputError", "Interrupted", "MootError", "Notice", "Result", "Review",
+    "Watcher", "decide", "overrule", "prd", "resume", "review", "revise", "show", "write",
 ]  # fmt: skip
 
 _HOMES = {
@@ -24,6 +25,7 @@ _HOMES = {
     "Document": "kinds.document.record",
     "Review": "kinds.review.record",
     "Result": "kinds.result",
+    "Notice": "records.result",
     "InputError": "errors",
     "MootError": "errors",
     "Watcher": "jobs.execute",

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from engine.kinds.result import UnsourcedFigure
 from engine.records.evidence import Coverage
+from engine.records.result import UnsourcedFigure
 from engine.render.body import body_blocks
 from engine.render.markdown import to_markdown, write_markdown
 from engine.render.outline import Heading, Item, Paragraph, Quote, Table, line, prose, strong

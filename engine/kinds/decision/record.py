@@ -3,6 +3,8 @@
 from typing import Literal
 
 from engine.records.base import Level, Part, Record, Risk
+from engine.records.objection import Objection
+from engine.records.result import Product
 
 Verdict = Literal["decided", "insufficient_evidence", "none_qualifies"]
 Mark = Literal["pass", "fail", "unknown"]
@@ -46,7 +48,7 @@ class Comparison(Record):
     facts: list[str] = []
 
 
-class Decision(Record):
+class Decision(Product):
     options: list[str]
     choice: str | None
     """One of the options as typed; null unless the verdict is `decided`."""
@@ -63,3 +65,7 @@ class Decision(Record):
     missing_evidence: list[str] = []
     cases: list[OptionCase] = []
     comparisons: list[Comparison] = []
+
+    def concerned_by(self, objection: Objection) -> bool:
+        """An objection to an option that lost is no fault of the ruling."""
+        return any(case.id == objection.target and case.option == self.choice for case in self.cases)

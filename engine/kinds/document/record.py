@@ -1,6 +1,7 @@
 """Articles and the other templated documents."""
 
-from engine.records.base import Part, Record
+from engine.records.base import Part
+from engine.records.result import Product
 
 
 class Section(Part):
@@ -9,7 +10,7 @@ class Section(Part):
     """Paragraphs, lists, tables and fenced code in Markdown. Raw HTML, links and images stay text."""
 
 
-class Document(Record):
+class Document(Product):
     title: str
     sections: list[Section] = []
     background: list[str] = []

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from engine.records.base import Part, Priority, Record, Risk
+from engine.records.result import Product
 
 
 class Note(Part):
@@ -98,7 +99,7 @@ class Question(Part):
     question: str
 
 
-class PRD(Record):
+class PRD(Product):
     title: str
     summary: str
     notes: list[Note] = []

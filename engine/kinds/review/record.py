@@ -2,10 +2,10 @@
 
 from typing import Literal
 
-from engine.records.base import Record
+from engine.records.result import Product
 
 
-class Review(Record):
+class Review(Product):
     files: list[str]
     verdict: Literal["ready", "needs_work", "not_ready"]
     """`not_ready` with an upheld blocker, `needs_work` with an upheld major finding."""

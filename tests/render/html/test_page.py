@@ -5,9 +5,9 @@ import re
 import pytest
 from bs4 import BeautifulSoup
 
-from engine.kinds.result import UnsourcedFigure
 from engine.records.events import Rejection, Started, Stopped
 from engine.records.evidence import Fact, Source
+from engine.records.result import UnsourcedFigure
 from engine.records.transcript import Element, Turn, strings_in
 from engine.render.html.page import to_html
 from tests.render.html.traces import events_of, timed

@@ -1,10 +1,10 @@
 """Decisions: settled, unsettled and unfinished."""
 
 from engine.kinds.decision.record import Comparison, CriterionScore, Decision, MustMark, OptionCase
-from engine.kinds.result import UnsourcedFigure
 from engine.records.base import Risk
 from engine.records.brief import Brief
 from engine.records.evidence import Coverage
+from engine.records.result import UnsourcedFigure
 from engine.records.usage import Usage
 from tests.support.results.common import fact, objection, patched, result_of, ruled
 

@@ -17,11 +17,11 @@ from engine.kinds.prd.record import (
     Requirement,
     Statement,
 )
-from engine.kinds.result import UnsourcedFigure
 from engine.records.base import Risk
 from engine.records.brief import Brief
 from engine.records.evidence import Coverage
 from engine.records.objection import Patch
+from engine.records.result import UnsourcedFigure
 from tests.support.results.common import fact, objection, patched, result_of, ruled
 
 
