@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from engine.records.base import Record
+from engine.records.passages import Passages
 
 BRIEF_SOURCE = "brief"
 VERBATIM_FORMATS = frozenset({"markdown", "text", "rst", "csv", "json"})
@@ -44,6 +45,8 @@ class Source(Record):
     """The line and level of each heading, for formats that do not mark headings in their text."""
     attributions: list[Attribution] = []
     omissions: list[Omission] = []
+    passages: Passages | None = None
+    """Set when a run stores the source, and used from then on in place of the splitter."""
 
 
 class Fact(Record):
