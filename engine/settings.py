@@ -79,6 +79,7 @@ class ProfileOverride(_Table):
     small: bool | None = None
     tasks_per_call: Count | None = None
     english_only: bool | None = None
+    trial: bool | None = None
 
 
 class Settings(_Table):

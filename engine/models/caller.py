@@ -5,7 +5,7 @@ import json
 from dataclasses import replace
 
 from engine.errors import ModelError, MootError
-from engine.language import say
+from engine.language import translatable, translate
 from engine.models.budget import Budget, cost_of, estimate_prompt, require_prices
 from engine.models.connection import Connection, Exchange, Watcher, context_remedy
 from engine.models.dialect import SCHEMA_NOTE, Messages
@@ -128,26 +128,21 @@ class Caller:
         return Watcher(before_try, on_fault)
 
     def _take_note_of(self, call: Call) -> None:
-        model = call.model
+        noted = []
         if call.prompt_tokens is None or call.completion_tokens is None:
-            self._warn(
-                f"{model} did not report its token usage, so budgets used estimates.",
-                f"{model} 未报告 token 用量，因此预算按估算值计算。",
-            )
+            noted.append(translatable("{model} did not report its token usage, so budgets used estimates."))
         elif not call.key.endswith(_TRUNCATED) and is_short(call):
-            self._warn(
-                f"{model} counted fewer prompt tokens than were sent: it may have truncated a prompt.",
-                f"{model} 报告的提示词 token 数少于实际发送量，服务器可能截断了提示词。",
+            noted.append(
+                translatable(
+                    "{model} counted fewer prompt tokens than were sent: it may have truncated a prompt."
+                )
             )
-        enforcing = any(route.name == model and route.enforces_schema for route in self._pool.routes)
+        enforcing = any(route.name == call.model and route.enforces_schema for route in self._pool.routes)
         if enforcing and SCHEMA_NOTE in call.messages[-1]["content"]:
-            self._warn(
-                f"{model} refused the json_schema reply format, so Moot used a looser one.",
-                f"{model} 不接受 json_schema 回复格式，Moot 已改用较宽松的格式。",
+            noted.append(
+                translatable("{model} refused the json_schema reply format, so Moot used a looser one.")
             )
-
-    def _warn(self, english: str, chinese: str) -> None:
-        self._warnings.add(say(self._lang, english, chinese))
+        self._warnings |= {translate(self._lang, message, model=call.model) for message in noted}
 
 
 def _opening(request: Request) -> Messages:

@@ -86,18 +86,23 @@ class ModelPool:
                     }
             self._prepared = True
 
+    def trial_notices(self, lang: str) -> list[str]:
+        """Why the result is only a trial, for the top of a report. Empty if it is not one."""
+        return [_trial_notice(route, lang) for route in self.routes if route.profile.trial]
+
     def warnings(self, lang: str) -> list[str]:
-        """What to expect of each small model in use."""
-        return [_small_model_notice(route, lang) for route in self.routes if route.profile.small]
+        """What to expect of the models in use, beginning with the trial notices."""
+        return self.trial_notices(lang)
 
 
-def _small_model_notice(route: Route, lang: str) -> str:
+def _trial_notice(route: Route, lang: str) -> str:
     sentences = [
+        translate(lang, "This result is a trial."),
         translate(
             lang,
             "{name} is a small model with weak judgement: check its reasons against the quotes.",
             name=route.name,
-        )
+        ),
     ]
     if route.local:
         sentences.append(translate(lang, "A run takes minutes on a CPU."))

@@ -44,12 +44,15 @@ class Answer:
 
 @dataclass(frozen=True)
 class Profile:
-    """How much a model can be asked at once."""
+    """How much a model can be asked at once. It is data: every model takes the same steps."""
 
     context_tokens: int
     small: bool
+    """Whether it gets the shorter wording of a task, and a worked example."""
     tasks_per_call: int
     english_only: bool
+    trial: bool = False
+    """Whether it has under 4B parameters, so that its result is a trial, of low confidence."""
 
 
 class Journal(Protocol):

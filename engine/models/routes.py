@@ -120,7 +120,10 @@ def price_of(name: str, settings: Settings) -> Price | None:
 
 def _overridden(profile: Profile, name: str, settings: Settings) -> Profile:
     override = settings.profiles.get(name)
-    return replace(profile, **override.model_dump(exclude_none=True)) if override else profile
+    if not override:
+        return profile
+    implied = {"trial": True} if override.small else {}
+    return replace(profile, **implied | override.model_dump(exclude_none=True))
 
 
 def _takes_base_url(provider: str, settings: Settings) -> bool:

@@ -10,11 +10,13 @@ from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
+import gguf
+import numpy as np
 import pytest
 
 from engine.errors import InputError, ModelError
 from engine.models.caller import Caller
-from engine.models.embedded.catalogue import FALLBACK, PREFERRED, TINY
+from engine.models.embedded.catalogue import FALLBACK, PREFERRED, TINY, local_model
 from engine.models.embedded.download import fetch, fetch_default
 from engine.models.embedded.server import LocalServer
 from engine.models.pool import ModelPool
@@ -85,6 +87,32 @@ def test_a_broken_file_is_named(content, error, named):
     Path("my model.gguf").write_bytes(content)
     with pytest.raises(error, match=named):
         Session().ask(model="embedded:my model.gguf")
+
+
+def write_header(path, rows):
+    """A GGUF file that lists one tensor of `rows` million parameters, without the weights."""
+    writer = gguf.GGUFWriter(path, "llama")
+    writer.add_token_list(["a", "bc"])
+    writer.add_token_types([1, 1])
+    writer.add_tensor_info("token_embd.weight", (rows, 1_000_000), np.dtype("float16"), rows * 2_000_000)
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_ti_data_to_file()
+    writer.close()
+
+
+@pytest.mark.parametrize(
+    ("files", "trial"),
+    [
+        ({"big-70b.gguf": 3999}, True),
+        ({"tiny.gguf": 4000}, False),
+        ({"a-00001-of-00002.gguf": 3000, "a-00002-of-00002.gguf": 1000}, False),
+    ],
+)
+def test_a_files_own_parameter_count_says_whether_it_is_a_trial(files, trial):
+    for name, rows in files.items():
+        write_header(name, rows)
+    assert local_model(next(iter(files))).profile.trial is trial
 
 
 class Hub(BaseHTTPRequestHandler):

@@ -172,8 +172,25 @@ def test_a_profile_can_be_set_and_a_small_one_is_announced():
     pool = ModelPool(load_settings(model="ollama:tiny", role_models={"writer": "vllm:big"}), ROLES, print)
     assert (pool.profile("reviewer").context_tokens, pool.profile("reviewer").tasks_per_call) == (16384, 4)
     assert not pool.profile("writer").small
-    assert [notice.split()[0] for notice in pool.warnings("en") + pool.warnings("zh")] == ["ollama:tiny"] * 2
-    assert "小模型" in pool.warnings("zh")[0]
+    [notice] = pool.trial_notices("en")
+    assert notice.startswith("This result is a trial. ollama:tiny") and pool.warnings("en") == [notice]
+    assert pool.trial_notices("zh")[0].startswith("本结果仅供试用。ollama:tiny")
+
+
+@pytest.mark.parametrize(
+    ("model", "lines", "small", "trial"),
+    [
+        ("vllm:a", "", False, False),
+        ("vllm:a", "trial = true", False, True),
+        ("vllm:a", "small = true\ntrial = false", True, False),
+        ("embedded:qwen3-4b", "", False, False),
+        ("embedded:smollm2-360m", "small = false", False, True),
+    ],
+)
+def test_wording_and_trial_are_set_apart(model, lines, small, trial):
+    Path("moot.toml").write_text(f'[profiles."{model}"]\n{lines}')
+    profile = route(model=model).profile
+    assert (profile.small, profile.trial) == (small, trial)
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,12 @@
 """The models that Moot can download and serve itself."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from platformdirs import user_cache_path
 
 from engine.errors import InputError
+from engine.models.embedded.parameters import count_parameters
 from engine.models.request import Profile
 
 
@@ -31,7 +32,8 @@ class LocalModel:
         return user_cache_path("moot", appauthor=False) / "models" / f"{self.name}.gguf"
 
 
-_SMALL = Profile(context_tokens=4096, small=True, tasks_per_call=1, english_only=True)
+_TRIAL_BELOW_PARAMETERS = 4_000_000_000
+_SMALL = Profile(context_tokens=4096, small=True, tasks_per_call=1, english_only=True, trial=True)
 _MODEST = Profile(context_tokens=8192, small=False, tasks_per_call=2, english_only=False)
 
 PREFERRED = LocalModel("qwen3-4b", _MODEST, 8192, 512, "Qwen/Qwen3-4B-GGUF", "Qwen3-4B-Q4_K_M.gguf")
@@ -39,7 +41,10 @@ FALLBACK = LocalModel("smollm2-1.7b", _SMALL, 6144, 1792, "HuggingFaceTB/SmolLM2
 TINY = LocalModel(
     "smollm2-135m", _SMALL, 8192, 512, "HuggingFaceTB/SmolLM2-135M-Instruct", quantisation="Q8_0", threads=1
 )
-CATALOGUE = {model.name: model for model in (PREFERRED, FALLBACK, TINY)}
+_LITTLE = LocalModel(
+    "smollm2-360m", _SMALL, 8192, 1024, "HuggingFaceTB/SmolLM2-360M-Instruct", quantisation="Q8_0"
+)
+CATALOGUE = {model.name: model for model in (PREFERRED, FALLBACK, _LITTLE, TINY)}
 
 
 def local_model(name: str) -> LocalModel:
@@ -60,4 +65,5 @@ def local_model(name: str) -> LocalModel:
         raise InputError(f"Cannot read the model {name}: {error.strerror}. Check the path.") from error
     if magic != b"GGUF":
         raise InputError(f"{name} is not a GGUF model. Download it again, or name another model.")
-    return model
+    trial = (count_parameters(model.path) or 0) < _TRIAL_BELOW_PARAMETERS
+    return replace(model, profile=replace(model.profile, trial=trial))
