@@ -10,10 +10,10 @@ from pathlib import Path
 
 from engine.errors import InputError, MootError
 from engine.evidence.text import read_text
-from engine.jobs.bookmarks import Bookmarks
 from engine.jobs.execute import Watcher, execute
 from engine.jobs.job import Job, rebased
 from engine.jobs.launch import inputs_for
+from engine.jobs.run_index import RunIndex
 from engine.kinds.result import Result
 from engine.models.pool import ModelPool
 from engine.records.base import ROLE_NAMES
@@ -75,7 +75,7 @@ class _Batch:
     ) -> None:
         self._settings, self._report, self._notice = settings, report, notice
         self._pool = ModelPool(settings, ROLE_NAMES, notice)
-        self._bookmarks = Bookmarks(settings, "batches")
+        self._run_index = RunIndex(settings, "batches")
         # Reading is bound by the processor, so more threads would only hold up the calls.
         self._reading = asyncio.Lock()
         self._tally = Tally()
@@ -113,7 +113,7 @@ class _Batch:
             self._report(json.dumps({"batch_line": line.number, **fields}, ensure_ascii=False))
 
     async def _finish(self, inputs: Inputs) -> Result:
-        run = self._bookmarks.run_for(inputs)
+        run = self._run_index.run_for(inputs)
         if result := run.complete_result():
             return result
         pool = self._pool if inputs.needs_model else None
