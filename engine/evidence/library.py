@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
 from engine.evidence.index import Index
-from engine.evidence.places import place_of
+from engine.evidence.places import attribution_of, place_of
 from engine.evidence.ranking import Ranking
 from engine.evidence.split.json_members import split_json
 from engine.evidence.split.prose import split_prose
@@ -14,6 +14,7 @@ from engine.evidence.split.spans import Span
 from engine.evidence.split.tables import split_csv
 from engine.evidence.tokens import estimate_tokens
 from engine.records.evidence import Fact, Source
+from engine.records.passages import Passages
 
 _ID = re.compile(r"F([1-9][0-9]{0,11})")
 _LABEL_TOKENS = 6
@@ -23,8 +24,7 @@ _LABEL_TOKENS = 6
 class Library:
     """Passages F1, F2, ... in source order. Appending a source never changes an earlier id.
 
-    A stored run is split again when it is resumed or revised. Any change to how a text is split moves its
-    ids, and so needs a new format version under which older runs keep the older split.
+    A source that a run has stored brings its passages along, so a change to the splitter moves no id.
 
     Passages are kept as offsets and become `Fact`s on demand: a large source has hundreds of thousands.
     """
@@ -83,7 +83,7 @@ class Library:
     def _append(self, source: Source) -> range:
         first, text = len(self), source.text
         line, counted = 1, 0
-        for span in _split(source):
+        for span in spans_of(source):
             line += text.count("\n", counted, span.start)
             counted = span.start
             self._spans.append(span)
@@ -104,6 +104,7 @@ class Library:
 
     def _fact(self, number: int) -> Fact:
         source, quote, line = self._source_of(number), self._quote(number), self._lines[number]
+        said = attribution_of(source, line)
         return Fact(
             id=f"F{number + 1}",
             quote=quote,
@@ -112,6 +113,8 @@ class Library:
             line_end=line + quote.count("\n"),
             place=place_of(source, line),
             context=self._spans[number].context,
+            speaker=said.speaker,
+            date=said.date,
         )
 
     def _searchable(self) -> Index:
@@ -125,7 +128,16 @@ class Library:
         return self._index
 
 
-def _split(source: Source) -> Iterable[Span]:
+def with_passages(source: Source) -> Source:
+    """The source as a run stores it."""
+    if source.passages is not None:
+        return source
+    return source.model_copy(update={"passages": Passages.pack(spans_of(source))})
+
+
+def spans_of(source: Source) -> Iterable[Span]:
+    if source.passages is not None:
+        return map(Span._make, source.passages.unpack())
     if source.format == "csv":
         return split_csv(source.text)
     if source.format == "json":

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from engine.records.base import Record, Status, StopReason, total
+from engine.records.inputs import RUN_FORMAT
 from engine.records.transcript import Turn
 
 
@@ -13,6 +14,8 @@ class Started(Record):
     """A process began or resumed the run."""
 
     type: Literal["started"] = "started"
+    format_version: int = RUN_FORMAT
+    """Of the events that this process wrote."""
     resumed: bool = False
     settings: dict[str, Any] = {}
     """The settings in force, which a later resume or revision starts from."""
@@ -63,6 +66,12 @@ class Spoke(Record):
     turn: Turn
 
 
+class Restarted(Record):
+    """The debate begins again: earlier turns no longer count, though their calls were still paid for."""
+
+    type: Literal["restarted"] = "restarted"
+
+
 class Stopped(Record):
     type: Literal["stopped"] = "stopped"
     status: Status
@@ -70,7 +79,7 @@ class Stopped(Record):
     error: str | None = None
 
 
-Content = Started | Call | Fault | Rejection | Spoke | Stopped
+Content = Started | Call | Fault | Rejection | Spoke | Restarted | Stopped
 
 
 class Event(Record):

@@ -3,11 +3,14 @@
 from datetime import datetime
 from typing import Any
 
-from engine.records.base import FORMAT_VERSION, Mode, Record, Severity
+from engine.records.base import Mode, Record, Severity
 from engine.records.brief import Brief
 from engine.records.checklist import Checklist
 from engine.records.evidence import Source
 from engine.records.transcript import Turn
+
+RUN_FORMAT = 2
+"""The version of a run's folder. Its result has a version of its own."""
 
 
 class KnownFinding(Record):
@@ -24,7 +27,7 @@ class KnownFinding(Record):
 
 
 class Inputs(Record):
-    format_version: int = FORMAT_VERSION
+    format_version: int = RUN_FORMAT
     run_id: str
     parent_run_id: str | None = None
     created_at: datetime

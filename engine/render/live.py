@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from engine.records.events import Call, Event, Fault, Rejection, Spoke, Started
+from engine.records.events import Call, Event, Fault, Rejection, Restarted, Spoke, Started
 from engine.records.transcript import Turn
 from engine.render.narration import clock, counted, hanging, incident, turn_remarks, turn_summary
 from engine.safe import one_line, strip_controls
@@ -59,6 +59,8 @@ class LiveView:
             case Fault() | Rejection():
                 role = event.receiver if isinstance(content, Rejection) else event.sender
                 self._say(Text(f"{one_line(role)}: {incident(content)}", "yellow"))
+            case Restarted():
+                self._say(Text(incident(content), "yellow"))
             case Started():
                 if content.resumed:
                     self._say(

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from engine.records.base import CODE, PERSON
-from engine.records.events import Fault, Rejection, Started, Stopped
+from engine.records.events import Fault, Rejection, Restarted, Started, Stopped
 from engine.records.objection import Move, Objection
 from engine.records.transcript import Turn
 from engine.safe import one_line
@@ -117,11 +117,13 @@ def _head(objection_id: str, word: str, rest: str = "") -> Text:
     return Text.assemble((one_line(objection_id), "bold"), " ", styled, f" {one_line(rest)}".rstrip(), ": ")
 
 
-def incident(content: Started | Fault | Rejection | Stopped) -> str:
+def incident(content: Started | Restarted | Fault | Rejection | Stopped) -> str:
     """An event that is neither a turn nor a call."""
     match content:
         case Started():
             return "resumed" if content.resumed else "started"
+        case Restarted():
+            return "the debate starts again from the frozen inputs"
         case Fault():
             return one_line(f"{content.task} call failed: {content.cause}")
         case Rejection():

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from engine.errors import InputError
-from engine.records.events import Event
+from engine.records.entries import as_notes
+from engine.records.events import Event, Spoke
 from engine.records.transcript import State, fold
 from engine.records.usage import Usage
 from engine.runs.shares import role_shares
@@ -27,7 +28,10 @@ def state_at(events: Sequence[Event], number: int) -> State:
 
 def event_json(events: Sequence[Event], number: int) -> dict[str, Any]:
     event = event_at(events, number)
-    return {"event": number, **event.model_dump(), "timestamp": event.timestamp.isoformat()}
+    fields = {"event": number, **event.model_dump(), "timestamp": event.timestamp.isoformat()}
+    if isinstance(event.content, Spoke):
+        fields["content"]["turn"]["notes"] = as_notes(event.content.turn.entries)
+    return fields
 
 
 def state_json(events: Sequence[Event], number: int) -> dict[str, Any]:
@@ -39,7 +43,7 @@ def state_json(events: Sequence[Event], number: int) -> dict[str, Any]:
         "facts": [fact.model_dump() for fact in state.facts.values()],
         "elements": [element.model_dump() for element in state.elements.values()],
         "objections": [objection.model_dump() for objection in state.objections.values()],
-        "notes": state.notes,
+        "notes": as_notes(state.entries.values()),
         "warnings": state.warnings,
     }
 

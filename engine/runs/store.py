@@ -5,27 +5,34 @@ import secrets
 import shutil
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from engine.errors import InputError, StorageError
+from engine.evidence.library import with_passages
 from engine.files import write_whole
 from engine.kinds.result import Result
-from engine.records.base import FORMAT_VERSION, Mode, Record
-from engine.records.events import Event
-from engine.records.inputs import Inputs
+from engine.records.base import CODE, FORMAT_VERSION, PERSON, Mode, Record
+from engine.records.events import Event, Restarted
+from engine.records.inputs import RUN_FORMAT, Inputs
+from engine.records.result import BaseResult
 from engine.records.transcript import Turn
 from engine.runs.disk import cannot_write, encode
+from engine.runs.format_1.fields import upgrade_event, upgrade_inputs
+from engine.runs.format_1.folder import RecoveredPassages, fill_in, late_sources
+from engine.runs.format_1.unfinished import must_restart, unspent_calls
 from engine.runs.lock import claim
 from engine.runs.trace import Listener, Trace, read_trace, turns_in
 
 Stored = TypeVar("Stored", bound=Record)
+AResult = TypeVar("AResult", bound=BaseResult)
 
 _LABEL, _INPUTS, _TRACE, _RESULT = "run.json", "inputs.json", "trace.jsonl", "result.json"
+_RECOVERED = "passages.json"
 
 # No i, l, o or u: nothing to misread, and no id spells `last`.
 _ALPHABET = "0123456789abcdefghjkmnpqrstvwxyz"
@@ -70,25 +77,31 @@ class Run:
         return self._read(_LABEL, Label)
 
     def inputs(self) -> Inputs:
-        return self._read(_INPUTS, Inputs)
+        if not self._is_format_1():
+            return self._read(_INPUTS, Inputs)
+        return self._migrated(read_trace(self.path / _TRACE, upgrade_event)[0])[0]
 
     def events(self) -> list[Event]:
-        self.label()  # Refuses a newer format, whose events would pass for damage.
-        return read_trace(self.path / _TRACE)[0]
+        if not self._is_format_1():
+            return read_trace(self.path / _TRACE)[0]
+        events = read_trace(self.path / _TRACE, upgrade_event)[0]
+        if late_sources(events):
+            self._migrated(events)
+        return events
 
     def turns(self) -> list[Turn]:
         return turns_in(self.events())
 
-    def result(self) -> Result | None:
+    def result(self, model: type[AResult] = Result) -> AResult | None:  # type: ignore[assignment]
         """The saved result; None until the run has stopped once."""
-        return self._read(_RESULT, Result) if (self.path / _RESULT).exists() else None
+        return self._read(_RESULT, model) if (self.path / _RESULT).exists() else None
 
-    def complete_result(self) -> Result | None:
+    def complete_result(self, model: type[AResult] = Result) -> AResult | None:  # type: ignore[assignment]
         """The saved result; None while the run can still be resumed."""
-        result = self.result()
+        result = self.result(model)
         return result if result and result.status == "complete" else None
 
-    def save(self, name: str, text: str) -> Path:
+    def save(self, name: str, text: str | bytes) -> Path:
         path = self.path / name
         try:
             write_whole(path, text)
@@ -99,13 +112,16 @@ class Run:
     @contextmanager
     def writing(self, listeners: Sequence[Listener] = ()) -> Iterator[Trace]:
         """Become the run's only writer."""
-        self.label()
+        is_format_1 = self._is_format_1()
         with ExitStack() as stack:
             try:
                 stack.enter_context(claim(self.path))
             except OSError as error:
                 raise cannot_write(self.path, error, self.id) from error
-            trace = Trace(self.path / _TRACE, listeners)
+            path = self.path / _TRACE
+            trace = (
+                self._continued(listeners) if is_format_1 else Trace(path, *read_trace(path), listeners, {})
+            )
             try:
                 yield trace
             finally:
@@ -113,17 +129,38 @@ class Run:
                 with suppress(StorageError):
                     trace.flush()
 
-    def _read(self, name: str, model: type[Stored]) -> Stored:
+    def _is_format_1(self) -> bool:
+        """Reading the label also refuses a newer format, whose events would pass for damage."""
+        return self.label().format_version == 1
+
+    def _migrated(self, events: list[Event]) -> tuple[Inputs, RecoveredPassages]:
+        inputs = self._read(_INPUTS, Inputs, upgrade_inputs)
+        saved = self._read(_RECOVERED, RecoveredPassages) if (self.path / _RECOVERED).exists() else None
+        return inputs, fill_in(inputs, events, saved)
+
+    def _continued(self, listeners: Sequence[Listener]) -> Trace:
+        """The writing end of a trace that format 1 began."""
+        events, end = read_trace(self.path / _TRACE, upgrade_event)
+        inputs, recovered = self._migrated(events)
+        if not (self.path / _RECOVERED).exists():
+            self.save(_RECOVERED, encode(recovered))
+        trace = Trace(self.path / _TRACE, events, end, listeners, unspent_calls(inputs, events))
+        if must_restart(events):
+            trace.record(Event(sender=CODE, receiver=PERSON, content=Restarted()))
+        return trace
+
+    def _read(self, name: str, model: type[Stored], upgrade: Callable[[Any], Any] | None = None) -> Stored:
         path = self.path / name
         try:
             fields = json.loads(path.read_bytes())
             version = fields.get("format_version") if isinstance(fields, dict) else None
-            if isinstance(version, int) and version > FORMAT_VERSION:
+            newest = FORMAT_VERSION if name == _RESULT else RUN_FORMAT
+            if isinstance(version, int) and version > newest:
                 raise InputError(
                     f"Run {self.id} has format {version}, and this Moot reads up to format "
-                    f"{FORMAT_VERSION}. Upgrade Moot to open it."
+                    f"{newest}. Upgrade Moot to open it."
                 )
-            return model.model_validate(fields)
+            return model.model_validate(upgrade(fields) if upgrade else fields)
         except (OSError, ValueError) as error:
             cause = error.strerror if isinstance(error, OSError) else "not what Moot wrote"
             remedy = f"Delete it and run `moot resume {self.id}`" if name == _RESULT else "Restore the file"
@@ -134,6 +171,7 @@ class Run:
 
 def create_run(home: Path, inputs: Inputs) -> Run:
     """Freeze `inputs` in a new folder, which appears whole or not at all."""
+    inputs.sources = [with_passages(source) for source in inputs.sources]
     runs = home / "runs"
     draft = runs / f".{inputs.run_id}.{secrets.token_hex(4)}"
     label = Label(

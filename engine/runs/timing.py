@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from itertools import pairwise
 
-from engine.records.events import Call, Event, Started
+from engine.records.events import Call, Event, Restarted, Started
 
 
 def elapsed(events: Sequence[Event]) -> list[float]:
@@ -12,7 +12,7 @@ def elapsed(events: Sequence[Event]) -> list[float]:
     clock = [0.0] if events else []
     for earlier, later in pairwise(events):
         gap = (later.timestamp - earlier.timestamp).total_seconds()
-        clock.append(clock[-1] + (0 if isinstance(later.content, Started) else max(gap, 0)))
+        clock.append(clock[-1] + (0 if isinstance(later.content, Started | Restarted) else max(gap, 0)))
     return clock
 
 

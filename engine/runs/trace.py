@@ -2,13 +2,15 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from pydantic import ValidationError
 
 from engine.errors import InputError
-from engine.records.events import Call, Event, Spoke
+from engine.evidence.library import with_passages
+from engine.records.events import Call, Event, Restarted, Spoke
 from engine.records.transcript import Turn
 from engine.runs.disk import cannot_write, encode
 
@@ -16,14 +18,21 @@ Listener = Callable[[Event], None]
 
 
 def turns_in(events: Iterable[Event]) -> list[Turn]:
-    return [event.content.turn for event in events if isinstance(event.content, Spoke)]
+    """The turns that count: those since the debate last began."""
+    turns: list[Turn] = []
+    for event in events:
+        if isinstance(event.content, Spoke):
+            turns.append(event.content.turn)
+        elif isinstance(event.content, Restarted):
+            turns.clear()
+    return turns
 
 
 def calls_in(events: Iterable[Event]) -> list[Call]:
     return [event.content for event in events if isinstance(event.content, Call)]
 
 
-def read_trace(path: Path) -> tuple[list[Event], int]:
+def read_trace(path: Path, upgrade: Callable[[Any], Any] = lambda fields: fields) -> tuple[list[Event], int]:
     """The events, and the offset just past the last one's closing brace. A torn last line is left out."""
     events: list[Event] = []
     end = offset = 0
@@ -37,7 +46,7 @@ def read_trace(path: Path) -> tuple[list[Event], int]:
                 if torn:
                     raise _damaged(path, torn)
                 try:
-                    events.append(Event.model_validate(json.loads(line)))
+                    events.append(Event.model_validate(upgrade(json.loads(line))))
                     end = start + len(line.rstrip())
                 except ValidationError:
                     raise _damaged(path, number) from None
@@ -63,10 +72,18 @@ def _damaged(path: Path, line: int) -> InputError:
 class Trace:
     """The writing end of a trace, and the journal in which a resumed run finds the calls it has paid for."""
 
-    def __init__(self, path: Path, listeners: Sequence[Listener] = ()) -> None:
+    def __init__(
+        self,
+        path: Path,
+        events: list[Event],
+        end: int,
+        listeners: Sequence[Listener],
+        unspent: Mapping[str, list[Call]],
+    ) -> None:
         self._path = path
         self._listeners = listeners
-        self.events, self._end = read_trace(path)
+        self.events, self._end = events, end
+        self._unspent = dict(unspent)
         self._calls = {call.key: call for call in calls_in(self.events)}
         # Writing starts at the last good brace, which mends a torn line or a missing line end alike.
         self._unwritten = b"\n" if self.events else b""
@@ -77,6 +94,10 @@ class Trace:
 
         After a StorageError the event is still held, and goes out with the next write that succeeds.
         """
+        if isinstance(event.content, Spoke):
+            turn = event.content.turn
+            turn.sources = [with_passages(source) for source in turn.sources]
+            self._unspent.pop(event.sender, None)
         self._unwritten += encode(event)
         self._behind = True
         self.events.append(event)
@@ -88,6 +109,14 @@ class Trace:
 
     def recall(self, key: str) -> Call | None:
         return self._calls.get(key)
+
+    def salvage(self, role: str, task: str, fits: Callable[[Call], bool]) -> Call | None:
+        """A reply that format 1 paid for, in the turn that the role is still taking. Each is given once."""
+        unspent = self._unspent.get(role, [])
+        found = next((call for call in unspent if call.task == task and fits(call)), None)
+        if found:
+            unspent.remove(found)
+        return found
 
     def calls(self) -> list[Call]:
         return calls_in(self.events)

@@ -1,12 +1,8 @@
 """Faults planted in the model's replies, and found again in the record of the real group chat."""
 
-import shutil
 from pathlib import Path
 
 import pytest
-
-from engine.evidence.library import Library
-from engine.runs.store import open_run
 
 DECIDE = ("decide", "Buy or build the export?", "--option", "Buy", "--option", "Build", "-s", "notes.md")
 
@@ -65,21 +61,3 @@ def test_the_diff_of_a_revision_is_what_its_result_says_changed(moot):
     found = moot("diff", parent, "last", "--json").json
     assert [patch for patch in found["changes"] if patch["element"] != "summary"] == changes != []
     assert found["brief"]["after"]["changes"] == ["Also offer XLSX"]
-
-
-def test_a_run_of_format_1_still_opens(moot, endpoint):
-    """The folder is never regenerated: it stands for the runs that users already have."""
-    shutil.copytree(Path(__file__).with_name("format_1"), ".moot/runs")
-    [run] = moot("runs", "--json").json
-    assert run["status"] == "complete"
-    assert moot("show", "last", "--json").json["decision"]["choice"] in ("Buy", "Build")
-    for view in (["trace", "last"], ["trace", "last", "--audit"], ["diff", "last"]):
-        assert run["run_id"] in moot(*view).stdout
-    revised = moot("revise", "last", "The licence doubles", "--base-url", endpoint.url, "--json").json
-    assert (revised["status"], revised["usage"]["calls"]) == ("complete", len(endpoint.requests))
-
-
-def test_a_run_of_format_1_is_still_split_into_the_passages_that_it_cites():
-    run = open_run(Path(shutil.copytree(Path(__file__).with_name("format_1"), "home/runs")).parent, "last")
-    library, facts = Library(run.inputs().sources), run.result().facts
-    assert facts and [library[fact.id].quote for fact in facts] == [fact.quote for fact in facts]

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
@@ -128,7 +129,7 @@ def test_the_lock_holds_against_another_process_until_it_is_killed(tmp_path):
         "import sys, pathlib; from engine.runs.store import Run\n"
         "with Run(pathlib.Path(sys.argv[1])).writing(): print(flush=True); input()"
     )
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": Path(__file__).parents[2]}
     with subprocess.Popen([sys.executable, "-c", script, run.path], **pipes) as holder:
         holder.stdout.readline()
         with pytest.raises(InputError, match=f"process {holder.pid}"), run.writing():
@@ -186,7 +187,7 @@ def test_damage_is_named_and_never_written_over(tmp_path, junk):
 
 
 def test_a_newer_format_asks_for_an_upgrade(tmp_path):
-    run = create_run(tmp_path, make_inputs(format_version=2))
+    run = create_run(tmp_path, make_inputs(format_version=3))
     for read in (run.inputs, run.events):
-        with pytest.raises(InputError, match=r"format 2.*Upgrade"):
+        with pytest.raises(InputError, match=r"format 3.*Upgrade"):
             read()

@@ -12,12 +12,12 @@ from pathlib import Path
 
 import docx
 import openpyxl
+from tests.small_drafts.conftest import REPLIES
 
 import cli
 from engine.evidence.library import Library
 from engine.records.transcript import fold
 from engine.runs.store import Run
-from tests.small_drafts.conftest import REPLIES
 from tests.support.endpoint import Endpoint, http_error
 from tests.support.scripts import REPO, answering, in_round_one, raising, sound_prd
 
