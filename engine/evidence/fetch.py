@@ -1,5 +1,6 @@
 """Download a page or file within limits of size and time."""
 
+import os
 import re
 import time
 from collections.abc import Callable
@@ -10,7 +11,8 @@ from typing import NamedTuple
 import httpx2
 
 from engine.evidence.limits import check_size
-from engine.evidence.reading import format_of, to_source
+from engine.evidence.reading import Reading, format_of, to_source
+from engine.evidence.secrets import mask_keys
 from engine.evidence.text import printable
 from engine.evidence.unreadable import Cause, UnreadableError
 from engine.records.evidence import Source
@@ -24,12 +26,19 @@ _MEDIA_TYPES = {
     "text/markdown": "markdown",
     "text/csv": "csv",
     "text/tab-separated-values": "csv",
+    "application/vnd.openxmlformats-officedocument.presentationml.presentation": "pptx",
+    "application/vnd.oasis.opendocument.text": "odt",
+    "application/vnd.oasis.opendocument.spreadsheet": "ods",
+    "application/rtf": "rtf",
+    "text/vtt": "transcript",
+    "message/rfc822": "mail",
     "application/json": "json",
     "application/pdf": "pdf",
     "application/vnd.openxmlformats-officedocument.wordprocessingml.document": "docx",
     "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet": "xlsx",
 }
 _HEADERS = {"User-Agent": "Moot", "Accept-Encoding": "gzip"}
+_PROXY_VARIABLES = ("ALL_PROXY", "HTTP_PROXY", "HTTPS_PROXY")
 _LOGIN = re.compile(r"(?<=://)[^/?#]*@")
 
 Guard = Callable[[str, str], list[str]]
@@ -40,21 +49,22 @@ class Download(NamedTuple):
     data: bytes
     media_type: str
     path: str
+    charset: str | None
 
 
-def fetch_source(url: str, guard: Guard | None = None) -> Source:
+def fetch_source(url: str, guard: Guard | None = None, encoding: str | None = None) -> Source:
     name = public_name(url)
-    data, media_type, path = download(url, guard)
+    data, media_type, path, charset = download(url, guard)
     suffix = PurePosixPath(path).suffix.lower()
     if media_type.startswith(("image/", "audio/", "video/")):
         raise UnreadableError(name, Cause.MEDIA, printable(media_type))
-    file_format = _MEDIA_TYPES.get(media_type) or format_of(suffix, name)
-    return to_source(data, name, file_format)
+    file_format = _MEDIA_TYPES.get(media_type) or format_of(suffix, name, data)
+    return to_source(data, name, file_format, Reading(charset or encoding))
 
 
 def public_name(url: str) -> str:
-    """The URL without a user and password, since names reach prompts and reports."""
-    return printable(_LOGIN.sub("", url))
+    """The URL without a user, password or key, since names reach prompts and reports."""
+    return mask_keys(printable(_LOGIN.sub("", url)))
 
 
 def download(url: str, guard: Guard | None = None) -> Download:
@@ -68,7 +78,7 @@ def download(url: str, guard: Guard | None = None) -> Download:
                 raise UnreadableError(name, Cause.BAD_URL)
             # A client for each hop, so that no connection opened for one host is reused for another.
             with (
-                httpx2.Client(timeout=_SILENCE_SECONDS, trust_env=guard is None, headers=_HEADERS) as client,
+                _client(name, use_proxy=guard is None) as client,
                 closing(_open(client, target, guard, name)) as response,
             ):
                 if not response.has_redirect_location:
@@ -81,6 +91,24 @@ def download(url: str, guard: Guard | None = None) -> Download:
     except (httpx2.HTTPError, OSError) as error:
         raise UnreadableError(name, Cause.CONNECTION, printable(str(error))) from None
     raise UnreadableError(name, Cause.REDIRECTS)
+
+
+def _client(name: str, *, use_proxy: bool) -> httpx2.Client:
+    try:
+        return httpx2.Client(timeout=_SILENCE_SECONDS, trust_env=use_proxy, headers=_HEADERS)
+    except (ValueError, ImportError, httpx2.InvalidURL):
+        # The variable is named and not shown, since it may hold a password.
+        variables = [each for each in os.environ if each.upper() in _PROXY_VARIABLES and os.environ[each]]
+        unusable = [each for each in variables if not _is_usable_proxy(os.environ[each])]
+        raise UnreadableError(name, Cause.BAD_PROXY, ", ".join(unusable or variables)) from None
+
+
+def _is_usable_proxy(address: str) -> bool:
+    try:
+        httpx2.HTTPTransport(proxy=address if "://" in address else f"http://{address}").close()
+    except (ValueError, ImportError, httpx2.InvalidURL):
+        return False
+    return True
 
 
 def _open(client: httpx2.Client, url: httpx2.URL, guard: Guard | None, name: str) -> httpx2.Response:
@@ -116,4 +144,4 @@ def _read(response: httpx2.Response, name: str, deadline: float) -> Download:
         if time.monotonic() > deadline:
             raise httpx2.ReadTimeout("deadline")
     media_type = response.headers.get("content-type", "").partition(";")[0].strip().lower()
-    return Download(bytes(data), media_type, response.url.path)
+    return Download(bytes(data), media_type, response.url.path, response.charset_encoding)

@@ -3,33 +3,18 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from fnmatch import fnmatch
 from pathlib import Path
 from typing import Literal
 
 from pathspec import GitIgnoreSpec
 
+from engine.evidence.formats.slack_export import is_index
+from engine.evidence.secrets import is_named_as_secret
 from engine.evidence.text import read_text
 from engine.evidence.unreadable import UnreadableError
 
-Skip = Literal["hidden", "ignored", "credential", "run", "link", "unreadable"]
+Skip = Literal["hidden", "ignored", "credential", "run", "link", "unreadable", "index"]
 _Rules = Sequence[tuple[Path, GitIgnoreSpec]]
-
-_CREDENTIAL_NAMES = (
-    *("*.env", "*.env.*", "*.pem", "*.key", "*.p12", "*.pfx", "*.ppk", "*.jks", "*.keystore", "*.kdbx"),
-    *("id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "*.tfvars", "*.tfstate*", "kubeconfig*", "_netrc"),
-    *(
-        "client_secret*",
-        "service[-_]account*.json",
-        "*accesskeys.csv",
-        "*[-_]credentials.csv",
-        "*[-_]credentials.json",
-    ),
-)
-_CREDENTIAL_STEMS = frozenset(
-    {"credential", "credentials", "secret", "secrets", "password", "passwords", "token", "tokens", "密码"}
-    | {f"api{joint}{key}" for joint in ("", "-", "_") for key in ("key", "keys")}
-)
 
 
 def walk(folder: Path, home: Path) -> Iterator[tuple[Path, Skip | None]]:
@@ -41,7 +26,7 @@ def walk(folder: Path, home: Path) -> Iterator[tuple[Path, Skip | None]]:
 
 def _walk(folder: Path, home: Path, rules: _Rules) -> Iterator[tuple[Path, Skip | None]]:
     try:
-        paths = sorted(folder.iterdir())
+        paths = sorted(folder.iterdir(), key=lambda path: path.name)
     except OSError:
         yield folder, "unreadable"
         return
@@ -69,8 +54,10 @@ def _reason_to_skip(path: Path, home: Path, rules: _Rules) -> Skip | None:
             return "unreadable"
     except OSError:
         return "unreadable"
-    if name.split(".")[0] in _CREDENTIAL_STEMS or any(fnmatch(name, glob) for glob in _CREDENTIAL_NAMES):
+    if is_named_as_secret(path.name, is_folder=is_folder):
         return "credential"
+    if is_index(path):
+        return "index"
     return "ignored" if _is_ignored(path, is_folder, rules) else None
 
 

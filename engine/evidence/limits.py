@@ -7,6 +7,9 @@ MAX_FILE_BYTES = 50 * MEGABYTE
 """For a file or a download, and again for what it unpacks to."""
 MAX_FILES = 5_000
 MAX_TOTAL_CHARACTERS = 200 * MEGABYTE
+"""Plain text files also count by their bytes, which are known before any is read."""
+MAX_ATTACHMENT_DEPTH = 5
+MAX_MIME_DEPTH = 20
 
 
 def check_size(size: int, name: str, *, unpacked: bool = False) -> None:

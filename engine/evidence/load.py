@@ -9,21 +9,25 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.evidence import limits
 from engine.evidence.formats.extract import PartlyScanned
-from engine.evidence.reading import format_of, to_source
+from engine.evidence.formats.slack_export import is_day
+from engine.evidence.reading import Reading, format_of, is_kept_verbatim, to_source
 from engine.evidence.text import printable, read_bytes
 from engine.evidence.unreadable import Cause, UnreadableError
 from engine.language import translatable, translate
 from engine.records.evidence import BRIEF_SOURCE, Omission, Source
 
 _URL = re.compile(r"https?://", re.IGNORECASE)
-_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z ]*PRIVATE KEY")
 _NAMES_LISTED = 8
+_OPENING_BYTES = 4096
+_Listing = dict[Path, str | None]
+"""A folder's files, each with the reason to skip it, if any."""
 _SKIPS = {
     "hidden": translatable("hidden"),
     "ignored": translatable("ignored by git"),
     "credential": translatable("may hold credentials"),
     "run": translatable("Moot's own runs"),
     "link": translatable("symbolic link"),
+    "index": translatable("a Slack export's index, used only for names"),
     "unreadable": translatable("cannot be opened"),
 }
 
@@ -41,28 +45,32 @@ class Loaded:
     warnings: list[str] = field(default_factory=list)
 
 
-def load_sources(paths: Sequence[str], *, home: Path, lang: str = "en") -> Loaded:
+def load_sources(
+    paths: Sequence[str], *, home: Path, lang: str = "en", encoding: str | None = None
+) -> Loaded:
     """Read each path once. A named file must be readable; a folder's files may be skipped, with a warning.
 
     `home` holds the runs, which are never evidence.
     """
-    loader = _Loader(home, lang)
-    for given in paths:
-        name = locate(given)
-        if not _URL.match(name) and os.path.isdir(name):  # noqa: PTH112 (Path.is_dir can raise)
-            loader.add_folder(Path(name))
+    loader = _Loader(home, lang, encoding)
+    names = [locate(given) for given in paths]
+    # Everything is sized up first, so that too much is refused before any of it is read.
+    listings = [loader.survey(name) for name in names]
+    for name, listing in zip(names, listings, strict=True):
+        if listing is not None:
+            loader.add_folder(Path(name), listing)
         elif not loader.has(name):
-            loader.keep(name, load_document(name))
+            loader.keep(name, load_document(name, encoding))
     return loader.loaded
 
 
-def load_reviewed(paths: Sequence[str]) -> tuple[list[Source], list[str]]:
+def load_reviewed(paths: Sequence[str], encoding: str | None = None) -> tuple[list[Source], list[str]]:
     """The files to review, each once, and the names of the empty ones. A hook passes those along too."""
     documents: list[Source] = []
     empty: dict[str, UnreadableError] = {}
     for path in {_identity(path): path for path in map(locate, paths)}.values():
         try:
-            documents.append(load_document(path))
+            documents.append(load_document(path, encoding))
         except UnreadableError as error:
             if error.kind is not Cause.EMPTY:
                 raise
@@ -72,23 +80,23 @@ def load_reviewed(paths: Sequence[str]) -> tuple[list[Source], list[str]]:
     return documents, list(empty)
 
 
-def load_document(path: str) -> Source:
+def load_document(path: str, encoding: str | None = None) -> Source:
     """One file or URL."""
     if _URL.match(path):
         from engine.evidence.fetch import fetch_source
 
-        return fetch_source(path)
+        return fetch_source(path, encoding=encoding)
     path = locate(path)
     name = printable(f"./{path}" if path == BRIEF_SOURCE else path)
     data = read_bytes(Path(path))
-    return to_source(data, name, format_of(Path(path).suffix, name))
+    return to_source(data, name, format_of(Path(path).suffix, name, data), Reading(encoding, Path(path)))
 
 
 def reading_warnings(source: Source, lang: str) -> list[str]:
     """What could not be read of a source that has just been loaded."""
-    by_cause: dict[str, list[Omission]] = {}
+    by_cause: dict[tuple[str, bool], list[Omission]] = {}
     for omission in source.omissions:
-        by_cause.setdefault(omission.cause, []).append(omission)
+        by_cause.setdefault((omission.cause, bool(omission.part)), []).append(omission)
     warnings = [_omitted(source.name, omissions, lang) for omissions in by_cause.values()]
     if not isinstance(source, PartlyScanned):
         return warnings
@@ -108,6 +116,8 @@ def _omitted(name: str, omissions: Sequence[Omission], lang: str) -> str:
     details = _brief_list(list(dict.fromkeys(each.detail for each in omissions if each.detail)), lang)
     places = _brief_list(list(dict.fromkeys(each.place for each in omissions if each.place)), lang)
     cause = translate(lang, omissions[0].cause, detail=details)
+    if parts := _brief_list(list(dict.fromkeys(each.part for each in omissions if each.part)), lang):
+        return translate(lang, "Skipped in {name}: {listed}.", name=name, listed=f"{parts} ({cause})")
     if not places:
         return translate(lang, "In {name}, {cause}.", name=name, cause=cause)
     return translate(lang, "In {name}, {cause} ({places}).", name=name, cause=cause, places=places)
@@ -136,12 +146,29 @@ def locate(given: str, base: Path | None = None) -> str:
 
 
 class _Loader:
-    def __init__(self, home: Path, lang: str) -> None:
+    def __init__(self, home: Path, lang: str, encoding: str | None) -> None:
         self.loaded = Loaded()
         self._home = home
         self._lang = lang
+        self._encoding = encoding
+        self._surveyed: set[str] = set()
+        self._bytes = 0
         self._seen: set[str] = set()
         self._characters = 0
+
+    def survey(self, name: str) -> _Listing | None:
+        """Count a path against the limits, and list it if it is a folder."""
+        if _URL.match(name) or not os.path.isdir(name):  # noqa: PTH112 (Path.is_dir can raise)
+            self._count(name, name)
+            return None
+        from engine.evidence.folders import walk
+
+        listing: _Listing = {}
+        for path, skip in walk(Path(name), self._home):
+            listing[path] = skip
+            if not skip:
+                self._count(str(path), name)
+        return listing
 
     def has(self, path: str) -> bool:
         return _identity(path) in self._seen
@@ -149,28 +176,22 @@ class _Loader:
     def keep(self, path: str, source: Source) -> None:
         self._seen.add(_identity(path))
         self._characters += len(source.text)
-        self._check_count(0, source.name)
-        if self._characters > limits.MAX_TOTAL_CHARACTERS:
-            megabytes = limits.MAX_TOTAL_CHARACTERS // limits.MEGABYTE
-            raise InputError(
-                f"With {source.name}, the sources hold over {megabytes} MB of text. "
-                "Give only those that bear on the question."
-            )
+        _check_total(self._characters, source.name)
         self.loaded.sources.append(source)
         self.loaded.warnings += reading_warnings(source, self._lang)
+        self.loaded.skipped += [
+            Skipped(f"{source.name}: {each.part}", translate(self._lang, each.cause, detail=each.detail))
+            for each in source.omissions
+            if each.part
+        ]
 
-    def add_folder(self, folder: Path) -> None:
-        from engine.evidence.folders import walk
-
+    def add_folder(self, folder: Path, listing: _Listing) -> None:
         name = printable(str(folder))
-        files: list[Path] = []
+        files = [path for path, skip in listing.items() if not skip]
         skipped: dict[str, list[Path]] = {}
-        for path, skip in walk(folder, self._home):
+        for path, skip in listing.items():
             if skip:
                 skipped.setdefault(translate(self._lang, _SKIPS[skip]), []).append(path)
-            else:
-                files.append(path)
-                self._check_count(len(files), name)
         causes = {path: self._add_found(str(path)) for path in files}
         for path, cause in causes.items():
             if cause:
@@ -194,22 +215,48 @@ class _Loader:
         if self.has(path):
             return None
         try:
-            source = load_document(path)
+            source = load_document(path, self._encoding)
         except UnreadableError as error:
             return error.cause(self._lang)
-        if _PRIVATE_KEY.search(source.text):
-            return translate(self._lang, _SKIPS["credential"])
         self.keep(path, source)
         return None
 
-    def _check_count(self, waiting: int, name: str) -> None:
-        if len(self._seen) + waiting > limits.MAX_FILES:
+    def _count(self, path: str, given: str) -> None:
+        if (identity := _identity(path)) in self._surveyed:
+            return
+        self._surveyed.add(identity)
+        if len(self._surveyed) > limits.MAX_FILES:
             raise InputError(
-                f"With {name}, there are over {limits.MAX_FILES:,} source files. Name a smaller folder."
+                f"With {printable(given)}, there are over {limits.MAX_FILES:,} source files. "
+                "Name a smaller folder."
             )
+        self._bytes += 0 if _URL.match(path) else _text_bytes(Path(path))
+        _check_total(self._bytes, printable(given))
 
     def _listed(self, paths: Sequence[Path], folder: Path) -> str:
         return _brief_list([printable(str(path.relative_to(folder))) for path in paths], self._lang)
+
+
+def _text_bytes(path: Path) -> int:
+    """A file's size, if all of it will become text. Other files count once they have been read."""
+    if not is_kept_verbatim(path) or is_day(path):
+        return 0
+    try:
+        size = path.stat().st_size
+        if size > limits.MAX_FILE_BYTES or not path.is_file():
+            return 0
+        with path.open("rb") as file:
+            return 0 if b"\0" in file.read(_OPENING_BYTES) else size
+    except OSError:
+        return 0
+
+
+def _check_total(size: int, name: str) -> None:
+    if size > limits.MAX_TOTAL_CHARACTERS:
+        raise InputError(
+            f"With {name}, the sources hold over {limits.MAX_TOTAL_CHARACTERS // limits.MEGABYTE} MB of "
+            "text. Give only those that bear on the question."
+        )
 
 
 def _identity(path: str) -> str:

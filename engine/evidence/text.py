@@ -1,18 +1,15 @@
 """The one way in which a user's bytes become text."""
 
-import re
 from pathlib import Path
 
 from engine.evidence import limits
 from engine.evidence.unreadable import Cause, UnreadableError
 from engine.safe import strip_controls
 
-# What English and Chinese users' programs write. Among all code pages, a short file is a coin toss, and
-# without a byte order mark one stray NUL passes for UTF-16.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030", "big5", "cp1252"]
-# The detector weighs only a file's opening, where long runs of ASCII say nothing, and it takes the control
-# bytes of a coloured log for those of a binary file.
-_UNTELLING = re.compile(rb"[\x01-\x7f](?<=[\x01-\x7f]{20})[\x01-\x7f]*|[\x01-\x1f]")
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-32"]
+# What office programs write. Among all code pages, a short file is a coin toss, and without a byte order
+# mark one stray NUL passes for UTF-16.
+_LEGACY = ["gb18030", "big5", "cp932", "cp949", "cp1250", "cp1251", "cp1252"]
 
 
 def read_text(path: Path) -> str:
@@ -36,15 +33,34 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def decode(data: bytes, name: str) -> str:
-    import chardet
-
-    telling = _UNTELLING.sub(b" ", data)
-    encoding = chardet.detect(telling, include_encodings=_ENCODINGS, max_bytes=len(data) + 1)["encoding"]
+def decode(data: bytes, name: str, declared: str | None = None) -> str:
+    """`declared` is the encoding that a setting, a header or the page names. Unicode is always recognised."""
     try:
-        return strip_controls(data.decode(encoding or ""))
+        return strip_controls(data.decode(encoding_of(data, declared)))
     except (LookupError, UnicodeError):
         raise UnreadableError(name, Cause.NOT_TEXT) from None
+
+
+def encoding_of(data: bytes, declared: str | None = None) -> str:
+    import chardet
+
+    legacy = [declared] if declared and _is_legacy(declared) else _LEGACY
+    found = chardet.detect(
+        data,
+        include_encodings=_UNICODE + legacy,
+        no_match_encoding=legacy[-1],
+        prefer_superset=True,
+        max_bytes=len(data) + 1,
+    )
+    return found["encoding"] or "utf-8"
+
+
+def _is_legacy(encoding: str) -> bool:
+    """Mail and pages also declare encodings that do not exist."""
+    from chardet.registry import lookup_encoding
+
+    known = lookup_encoding(encoding)
+    return known is not None and known not in _UNICODE
 
 
 def printable(name: str) -> str:

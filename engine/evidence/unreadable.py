@@ -22,7 +22,7 @@ class Cause(Enum):
     NOT_TEXT = translatable("it is not text in a known encoding"), "Save it as UTF-8 text"
     OTHER_DOCUMENT = _UNSUPPORTED, "Save it as .docx"
     OTHER_SHEET = _UNSUPPORTED, "Save it as .xlsx or .csv"
-    SLIDES = _UNSUPPORTED, "Export it as PDF"
+    SLIDES = _UNSUPPORTED, "Save it as .pptx"
     ARCHIVE = _UNSUPPORTED, "Unpack it and give the folder"
     MEDIA = _UNSUPPORTED, "Give its content as text"
     ENCRYPTED = translatable("it is encrypted"), "Save a copy without the password"
@@ -32,6 +32,12 @@ class Cause(Enum):
     NEEDS_SCRIPTS = translatable("it shows no text without JavaScript"), "Print it to PDF"
     BAD_JSON = translatable("it is not valid JSON at line {detail}"), _AS_TEXT
     TOO_DEEP = translatable("it is nested too deeply"), _AS_TEXT
+    TOO_MANY_PARTS = translatable("it holds over {detail} attachments"), "Export fewer messages"
+    SECRET = translatable("may hold credentials"), "Save it, and give it as a file of its own"
+    BAD_PROXY = (
+        translatable("the proxy in {detail} cannot be used"),
+        "Give it an http, https or socks5 address",
+    )
     BAD_URL = translatable("it does not lead to a valid http or https address"), _SAVE_PAGE
     HTTP_STATUS = translatable("the server answered HTTP {detail}"), _SAVE_PAGE
     TIMEOUT = translatable("the server took too long"), _SAVE_PAGE

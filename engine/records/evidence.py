@@ -17,6 +17,8 @@ class Omission(Record):
     """A `translatable` phrase, such as "a picture was not read". `{detail}` stands for the detail."""
     detail: str = ""
     place: str | None = None
+    part: str | None = None
+    """The attachment or archive member that was left out whole, for this cause."""
 
 
 class Attribution(Record):

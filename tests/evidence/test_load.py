@@ -51,7 +51,6 @@ def test_a_folder_lists_what_it_skips():
     )
     write("notes/old/trace.jsonl", "notes/old/inputs.json", "outside.md")
     write("notes/.gitignore", text="*.log\r\n!kept.log\r\n!\r\nbuild/\r\n")
-    write("notes/deploy.txt", text="-----BEGIN RSA PRIVATE KEY-----")
     write("notes/blank.md", text=" \n")
     Path("notes/link.md").symlink_to("../outside.md")
     os.mkfifo("notes/pipe")
@@ -61,7 +60,7 @@ def test_a_folder_lists_what_it_skips():
         ".env, .gitignore (hidden).",
         "blank.md (it is empty).",
         "build, debug.log (ignored by git).",
-        "credentials.json, prod.env, deploy.txt (may hold credentials).",
+        "credentials.json, prod.env (may hold credentials).",
         "link.md (symbolic link).",
         "logo.png (.png files are not supported).",
         "old, state (Moot's own runs).",

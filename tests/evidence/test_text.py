@@ -1,6 +1,7 @@
 import pytest
 
 from engine.errors import InputError
+from engine.evidence.load import load_sources
 from engine.evidence.text import decode, read_text
 from engine.evidence.tokens import estimate_tokens
 
@@ -23,14 +24,34 @@ def test_every_way_of_saving_gives_the_same_text(text, encoding, newline):
     assert decode(text.replace("\n", newline).encode(encoding), "notes.txt") == text
 
 
-def test_chinese_after_a_long_english_opening_is_read():
-    text = "Plain words.\n" * 40_000 + CHINESE
-    assert decode(text.encode("gb18030"), "notes.txt") == text
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("見積もりは年間120万円です。納期は三月末になります。\n", "shift_jis"),
+        ("Стоимость лицензии составляет 1200 рублей в год.\n", "cp1251"),
+        ("報價為每年十二萬元，三月底交貨。\n", "big5"),
+        ("Cena wynosi 1200 zł rocznie, płatność z góry.\n", "cp1250"),
+    ],
+)
+def test_a_legacy_encoding_is_guessed_and_the_guess_is_named(tmp_path, text, encoding):
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    loaded = load_sources(["a.txt"], home=tmp_path)
+    assert loaded.sources[0].text == text
+    assert ["MOOT_ENCODING" in warning for warning in loaded.warnings] == [True]
 
 
-def test_one_chinese_line_among_many_english_ones_is_read():
-    text = "Owner: 李明\n" + "The release is planned for the second week of March.\n" * 60 + CHINESE
-    assert decode(text.encode("gb18030"), "notes.txt") == text
+@pytest.mark.parametrize("encoding", ["gbk", "koi8-r"])
+def test_a_named_encoding_settles_what_cannot_be_guessed_and_leaves_unicode_alone(tmp_path, encoding):
+    text = "Plain words.\n" * 40_000 + "Цена\n"
+    (tmp_path / "a.txt").write_bytes(text.encode(encoding))
+    (tmp_path / "b.txt").write_bytes(CHINESE.encode())
+    loaded = load_sources(["a.txt", "b.txt"], home=tmp_path, encoding=encoding)
+    assert ([source.text for source in loaded.sources], loaded.warnings) == ([text, CHINESE], [])
+
+
+@pytest.mark.parametrize("declared", ["us-ascii", "utf8", "unknown-8bit"])
+def test_a_wrong_or_unknown_declaration_is_passed_over(declared):
+    assert decode(ENGLISH.encode("cp1252"), "a.txt", declared) == ENGLISH
 
 
 def test_controls_go_without_moving_any_line():
@@ -50,7 +71,7 @@ def test_chinese_and_figures_cost_more_tokens_than_english_words():
     assert [estimate_tokens(text) for text in ("", "word" * 5, "12,345", "上线日期")] == [0, 5, 6, 6]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_a_log_full_of_colour_codes_is_text(encoding):
     log = "\x1b[31m错误\x1b[0m 订单写入超时，已经重试三次\x07\n\x1b[32mok\x1b[0m\n"
     assert decode(log.encode(encoding), "build.log") == "错误 订单写入超时，已经重试三次\nok\n"

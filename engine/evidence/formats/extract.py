@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 
 from engine.evidence import limits
-from engine.records.evidence import Omission, Source
+from engine.evidence.unreadable import UnreadableError
+from engine.records.evidence import Attribution, Omission, Source
 from engine.safe import one_line
 
 _PLACE_CHARACTERS = 80
+_OLDER = "[older] "
 
 
 class PartlyScanned(Source):
@@ -23,14 +25,31 @@ class Extract:
         self._places: list[tuple[int, str]] = []
         self._headings: list[tuple[int, int]] = []
         self._omissions: list[Omission] = []
+        self._attributions: list[Attribution] = []
+        self._voice: tuple[str | None, str | None, bool] = (None, None, False)
+        self._written_voice = self._voice
         self._characters = 0
+
+    @property
+    def line_count(self) -> int:
+        return len(self._lines)
+
+    def attribute(self, speaker: str | None, date: str | None, *, older: bool = False) -> None:
+        """Say whose words follow. Older ones are marked in the text too, since a quote travels alone."""
+        self._voice = (one_line(speaker or "") or None, date, older)
 
     def paragraph(self, text: str, place: str | None = None) -> None:
         if not (line := one_line(text)):
             return
         self._characters += len(line)
         limits.check_size(self._characters, self._name, unpacked=True)
-        self._lines.append(line)
+        speaker, date, older = self._voice
+        self._lines.append(_OLDER + line if older and not line.startswith(_OLDER) else line)
+        if self._voice != self._written_voice:
+            self._written_voice = self._voice
+            self._attributions.append(
+                Attribution(line=len(self._lines), speaker=speaker, date=date, older=older)
+            )
         if place and (not self._places or self._places[-1][1] != place):
             self._places.append((len(self._lines), one_line(place)))
 
@@ -51,6 +70,29 @@ class Extract:
         place = place or (self._places[-1][1] if self._places else None)
         self._omissions.append(Omission(cause=cause, place=place, detail=one_line(detail)))
 
+    def skip(self, error: UnreadableError, part: str) -> None:
+        """Note an attachment or a member of an archive that is left out whole."""
+        self._omissions.append(Omission(cause=error.kind.value[0], detail=error.detail, part=part))
+
+    def include(self, inner: Source, place: str, level: int) -> None:
+        """Copy an attachment's lines, with its places within `place` and its headings below `level`."""
+        places, levels = dict(inner.places), dict(inner.headings)
+        voices = {each.line: each for each in inner.attributions}
+        for number, line in enumerate(inner.text.split("\n"), 1):
+            within = f"{place}, {places[number]}" if number in places else None
+            if voice := voices.get(number):
+                self.attribute(voice.speaker, voice.date, older=voice.older)
+            if number in levels:
+                self.heading(line, level + levels[number], within or self._places[-1][1])
+            elif line:
+                self.paragraph(line, within)
+            else:
+                self.gap()
+        self._omissions += [
+            omission.model_copy(update={"place": ", ".join(filter(None, [place, omission.place]))})
+            for omission in inner.omissions
+        ]
+
     def gap(self) -> None:
         """A blank line, which also parts one table from the next."""
         if self._lines and self._lines[-1]:
@@ -64,5 +106,6 @@ class Extract:
             text=text,
             places=self._places,
             headings=self._headings,
+            attributions=self._attributions,
             omissions=self._omissions,
         )

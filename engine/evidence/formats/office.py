@@ -11,14 +11,14 @@ from engine.evidence.limits import check_size
 from engine.evidence.unreadable import Cause, UnreadableError
 
 # Office wraps an encrypted file in the container of its old binary formats.
-_COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
+COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 
 
 @contextmanager
 def office_file(data: bytes, name: str, suffix: str) -> Iterator[None]:
     """Refuse a file that unpacks too far, and name the cause if reading it fails."""
-    if data.startswith(_COMPOUND_FILE):
+    if data.startswith(COMPOUND_FILE):
         if _ENCRYPTED in data:
             raise UnreadableError(name, Cause.ENCRYPTED)
         raise UnreadableError(name, Cause.OLD_OFFICE, suffix)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from engine.evidence.places import attribution_of
 from engine.evidence.split.blocks import Block, find_blocks
 from engine.evidence.split.spans import PASSAGE_TOKENS, Span, join_context, quotable
 from engine.evidence.split.tables import split_pipe_table
@@ -14,6 +15,7 @@ _LONGEST_HEADING = 150
 _SENDER = re.compile(
     r"(?:From|发件人)[:：].{1,100}(?=\n(?:To|Cc|Date|Sent|Subject|收件人|抄送|主题|发送时间)[:：])"
 )
+_TIME_LABEL = re.compile(r"\[\d[\d: -]+(?:UTC)?\] ")
 _FINISHED_LINE = re.compile(r"""[.!?。！？]["'”’)）]*[ \t]*\n""")
 
 
@@ -53,7 +55,20 @@ def split_prose(source: Source) -> list[Span]:
     if table:
         end_table()
     spans.extend(span for heading in unheld for span in quotable(text, Span(heading.start, heading.end)))
-    return sorted(spans)
+    spans.sort()
+    return list(_with_speakers(source, spans)) if source.attributions else spans
+
+
+def _with_speakers(source: Source, spans: list[Span]) -> Iterator[Span]:
+    """A model sees a passage with its context alone, so that says whose words they are."""
+    line, counted = 1, 0
+    for span in spans:
+        line += source.text.count("\n", counted, span.start)
+        counted = span.start
+        said = attribution_of(source, line)
+        is_labelled = source.format != "mail" and _TIME_LABEL.match(source.text, span.start)
+        label = ", ".join(filter(None, ["older" if said.older else None, said.speaker, said.date]))
+        yield span if is_labelled else span._replace(context=join_context(label, span.context))
 
 
 def _paragraph(text: str, span: Span) -> Iterator[Span]:

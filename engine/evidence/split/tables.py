@@ -20,7 +20,7 @@ _WORD = re.compile(r"\w")
 
 def split_csv(text: str) -> Iterator[Span]:
     lines = text.split("\n")
-    delimiter = max(_DELIMITERS, key=lambda delimiter: _regularity(lines, delimiter))
+    delimiter = _delimiter(lines)
     offsets = [0, *accumulate(len(line) + 1 for line in lines)]
     rows: list[Span] = []
     sample: list[list[str]] = []
@@ -29,6 +29,11 @@ def split_csv(text: str) -> Iterator[Span]:
         if len(sample) < _SAMPLE_ROWS:
             sample.append(cells)
     return _under_header(text, rows, _header_index(sample), sample, None)
+
+
+def csv_rows(text: str) -> Iterator[list[str]]:
+    lines = text.split("\n")
+    return (cells for _, _, cells in _records(lines, _delimiter(lines)))
 
 
 def split_pipe_table(text: str, rows: Sequence[Span], heading: str | None, *, marked: bool) -> Iterator[Span]:
@@ -80,6 +85,10 @@ def _records(lines: Sequence[str], delimiter: str) -> Iterator[tuple[int, int, l
             # A stray quote must not swallow the rows after it.
             yield first, first + 1, lines[first].split(delimiter)
             first += 1
+
+
+def _delimiter(lines: Sequence[str]) -> str:
+    return max(_DELIMITERS, key=lambda delimiter: _regularity(lines, delimiter))
 
 
 def _regularity(lines: Sequence[str], delimiter: str) -> tuple[int, int]:

@@ -1,0 +1,152 @@
+"""Tell files named as secrets, and mask keys inside other text. Masking never moves a line."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import translate as glob_pattern
+
+from engine.evidence.places import place_of
+from engine.language import translatable
+from engine.records.evidence import Omission, Source
+
+MASK = "[masked key]"
+_MASKED = translatable("a key or password was masked")
+
+_SECRET_FILES = """*.env *.env.* *.pem *.key *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx *.tfvars *.tfstate*
+    id_rsa* id_dsa* id_ecdsa* id_ed25519* kubeconfig* _netrc client_secret* service[-_]account*.json"""
+_SECRET_FILE = re.compile("|".join(map(glob_pattern, _SECRET_FILES.split())))
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|密码|密钥|[^\W\d_a-zA-Z]")
+_SECRET_WORD = re.compile(r"credentials?|creds|secrets?|passwords?|passwd|(?:api|access)keys?|密码|密钥")
+_STAGE = re.compile(r"prod|production|staging|dev|test|local|backup|old|new|copy|my|v")
+_SYSTEM = re.compile(
+    r"api|access|auth|oauth|bearer|private|secret|ssh|deploy|signing|admin|root|db|database|server|wifi|vpn"
+    r"|smtp|bot|aws|gcp|azure|github|gitlab|slack|stripe|openai|anthropic|npm|pypi"
+)
+_DOCUMENTS = (".md", ".markdown", ".rst", ".html", ".pdf", ".docx", ".odt", ".rtf", ".pptx", ".eml", ".msg")
+
+# Each starts with a literal, which `re` finds fast; what may stand before it is checked afterwards.
+_ISSUED_KEY = re.compile(
+    r"(?:AKIA|ASIA)[A-Z0-9]{16}\b|LTAI[A-Za-z0-9]{12,20}\b|AKID[A-Za-z0-9]{32}\b|AIza[\w-]{35}"
+    r"|(?:gh[pousr]_|hf_|npm_|gsk_|xai-|whsec_|shpat_|dop_v1_)[A-Za-z0-9]{30,}|github_pat_\w{30,}"
+    r"|[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|(?:glpat-|GOCSPX-|pypi-AgE|ya29\.)[\w-]{20,}"
+    r"|sk-(?=[\w-]{0,80}?[A-Za-z0-9]{20})[\w-]{20,}|x(?:ox[abeprs]|app)-\d[A-Za-z0-9-]{15,}"
+    r"|SG\.[\w-]{20,30}\.[\w-]{30,}|eyJ[\w-]{8,500}+\.eyJ[\w-]{8,8000}+\.[\w-]{10,}",
+    re.ASCII,
+)
+_IN_CONTEXT = [
+    re.compile(pattern, re.ASCII)
+    for pattern in (
+        r"""://[^\s:/@"\\]{0,100}+:(?![$<{*%])([^\s/"\\,]{1,200})@(?=[\w\[])""",
+        r"hooks\.slack\.com/services/\w{1,20}/\w{1,20}/(\w{16,})",
+        r"Bearer +(?=[\w.~+/-]{0,80}\d)([\w.~+/-]{20,}=*)",
+        r"""uthorization["']?: *["']?Basic +([A-Za-z0-9+/]{12,}=*)""",
+    )
+]
+_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----")
+_KEY_LINE = re.compile(r"(?<![\\A-Za-z0-9+/])[A-Za-z0-9+/=]{32,}|(?<=\\[nr])[A-Za-z0-9+/=]{32,}")
+_LAST_KEY_LINE = re.compile(r"""(?:[\s>"'#]|\\[nr]|\[older\])++([A-Za-z0-9+/=]+)""")
+_LONGEST_PRIVATE_KEY = 20_000
+_ASSIGNED = re.compile(
+    r"(?P<name>password|passwd|passphrase|pwd|密码|口令|secret|token|密钥"
+    r"|(?:api|access|secret|private|account|app)[ _-]?key)"
+    r"""(?:\\?["'])?\*{0,2}[ \t]{0,20}(?P<sign>=>|:=|[:=：|]|is )\*{0,2}[ \t]{0,20}(?P<quote>\\?["'`])?"""
+    r"""(?P<value>(?:(?!&\w+=)[^\s"'`\\,;|\x7f-\U0010ffff]){6,500}+)""",
+    re.IGNORECASE,
+)
+_PASSWORD_NAMES = ("password", "passwd", "passphrase", "pwd", "密码", "口令")
+_NOT_A_VALUE = re.compile(
+    r"[$%]?[<{\[(]|\$[A-Z_]+$|[*x.]+$|~?/\w+/|\w+://|[\w.]+[(\[]|[a-z_]+(?:\.[a-z_]+)+$|(?i:your|example)"
+    r"|(?i:argon2|bcrypt|scrypt|pbkdf2|sha-?\d|aes-?\d|base64)|[<>=]*\d+[-+~]|\$?\d+[.:/]\d|[A-Z]+-\d+$"
+)
+_PAGING = re.compile(r"(?:page|next|continuation|cursor|sync|idempotency|request)[ _-]?$", re.IGNORECASE)
+_VALUE_END = re.compile(r"[ \t]*(?:$|[^\w \t]|[^\x00-\x7f])", re.MULTILINE)
+_SHORTEST_KEY = 16
+
+
+def is_named_as_secret(name: str, *, is_folder: bool = False) -> bool:
+    """`db_password.txt` is. `secrets-policy.md`, `forgot-password.md` and `design-tokens.json` are not."""
+    if _SECRET_FILE.match(name.lower()):
+        return True
+    stem = name.partition(".")[0]
+    words = [word for word in map(str.lower, _WORD.findall(stem)) if not _STAGE.fullmatch(word)]
+    if not words:
+        return False
+    *others, last = words
+    names_a_system = bool(others and _SYSTEM.fullmatch(others[-1]))
+    is_document = is_folder or name.lower().endswith(_DOCUMENTS)
+    if last in ("key", "keys", "token", "tokens"):
+        if is_document:
+            return words[:-1] == ["api"] or stem.lower() in ("token", "tokens")
+        return names_a_system or (not others and last.startswith("token"))
+    return bool(_SECRET_WORD.fullmatch(last)) and (not others or names_a_system or not is_document)
+
+
+def mask_keys(text: str) -> str:
+    """The text with `MASK` for each key or password that its form or its label gives away."""
+    pieces, at = [], 0
+    for start, end in sorted(_keys(text)):
+        if start >= at:
+            pieces += text[at:start], MASK
+        at = max(at, end)
+    return "".join([*pieces, text[at:]])
+
+
+def masked(source: Source) -> Source:
+    """The source without its keys, and with an omission for each line that holds a mask."""
+    text = mask_keys(source.text)
+    if MASK not in text:
+        return source
+    places = [(line, mask_keys(place)) for line, place in source.places]
+    source = source.model_copy(update={"text": text, "places": places})
+    source.omissions = [omission for omission in source.omissions if omission.cause != _MASKED] + [
+        Omission(cause=_MASKED, place=place_of(source, number) or f"line {number}")
+        for number, line in enumerate(text.split("\n"), 1)
+        if MASK in line
+    ]
+    return source
+
+
+def _keys(text: str) -> Iterator[tuple[int, int]]:
+    for key in _ISSUED_KEY.finditer(text):
+        before = text[max(0, key.start() - 2) : key.start()]
+        if not (before[-1:].isascii() and before[-1:].isalnum()) or before[0] == "\\":
+            yield key.span()
+    for pattern in _IN_CONTEXT:
+        yield from (key.span(1) for key in pattern.finditer(text))
+    for header in _PRIVATE_KEY.finditer(text):
+        yield from _private_key_lines(text, header.end())
+    for assigned in _ASSIGNED.finditer(text):
+        value = assigned["value"] if assigned["quote"] else assigned["value"].rstrip(".)]}*")
+        if _is_secret(value, assigned):
+            yield assigned.start("value"), assigned.start("value") + len(value)
+
+
+def _private_key_lines(text: str, start: int) -> Iterator[tuple[int, int]]:
+    """Only the base64 goes, so that a key inside a JSON string leaves valid JSON."""
+    footer = text.find("-----", start, start + _LONGEST_PRIVATE_KEY)
+    end = footer if footer >= 0 else start + _LONGEST_PRIVATE_KEY
+    at = start
+    while (line := _KEY_LINE.search(text, at, end)) and line.start() - at < 200:
+        yield line.span()
+        at = line.end()
+    while at > start and text.startswith("-----END", end) and (last := _LAST_KEY_LINE.match(text, at, end)):
+        yield last.span(1)
+        at = last.end()
+
+
+def _is_secret(value: str, assigned: re.Match[str]) -> bool:
+    """A label is not enough, since specifications say "Password: required" and "token: 12-character"."""
+    text, name = assigned.string, assigned["name"]
+    if _NOT_A_VALUE.match(value) or _PAGING.search(text[max(0, assigned.start() - 14) : assigned.start()]):
+        return False
+    has_digit, has_letter = any(map(str.isdigit, value)), any(map(str.isalpha, value))
+    # A bare number may be a JSON value, which a mask would break.
+    if not has_letter and not assigned["quote"] and assigned["sign"] not in ("=", "："):
+        return False
+    if name.lower() not in _PASSWORD_NAMES:
+        unbroken = max(map(len, re.split(r"[-_./]", value)))
+        is_random = has_digit or sum(map(str.isupper, value)) > len(value) / 4 < sum(map(str.islower, value))
+        return len(value) >= _SHORTEST_KEY and unbroken >= 10 and has_letter and is_random
+    if name.isupper() and assigned["sign"] == "=":
+        return True
+    stands_alone = bool(assigned["quote"] or _VALUE_END.match(text, assigned.end()))
+    return has_digit and (stands_alone or (has_letter and not value.islower()))
