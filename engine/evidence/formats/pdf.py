@@ -1,114 +1,171 @@
-"""PDF: the text layer's lines with their positions, laid out again as paragraphs."""
+"""PDF: the words of each page with their positions, laid out again as paragraphs and tables."""
 
-import math
 import re
-from collections.abc import Iterator
-from contextlib import closing
-from ctypes import c_double, create_string_buffer
+import zlib
+from collections import Counter
+from contextlib import closing, suppress
 from threading import Lock
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 from pypdfium2 import raw
 
-from engine.evidence.formats.extract import Extract, PartlyScanned
-from engine.evidence.formats.pdf_layout import Line, paragraphs
-from engine.evidence.limits import check_size
+from engine.evidence import limits
+from engine.evidence.formats import seen
+from engine.evidence.formats.extract import Extract
+from engine.evidence.formats.pdf_annotations import read_annotations
+from engine.evidence.formats.pdf_drawing import Box, read_drawing
+from engine.evidence.formats.pdf_furniture import without_contents, without_furniture
+from engine.evidence.formats.pdf_glyphs import mark_hidden, mark_struck, read_glyphs
+from engine.evidence.formats.pdf_layout import Line, Paragraph, TableText, blocks
+from engine.evidence.formats.pdf_tables import Table, with_tables
+from engine.evidence.formats.pdf_words import Word, printed_lines, text_of, with_insertions
+from engine.evidence.formats.symbols import UNKNOWN
 from engine.evidence.unreadable import Cause, UnreadableError
+from engine.language import translatable
 from engine.records.evidence import Source
 
-_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
+SCANNED = translatable("a page that is only a picture was not read (run OCR to include it)")
+NO_TEXT = translatable("a font does not say which characters it draws, so text is missing or may be wrong")
+DRAWING = translatable("a drawing was not read, but for its labels")
+COMMENT = translatable("a comment was left out")
+DYNAMIC_FORM = translatable("the answers in an XFA form were not read (print it to PDF to include them)")
+
 _MARGIN_SHARE = 0.1
+_TALLEST_ICON = 24
+_PICTURE = seen.picture().text.strip()
+_STREAM = re.compile(rb">>\s{0,8}stream\r?\n")
+_IMAGE = re.compile(rb"/Subtype\s*/Image")
 _PDFIUM = Lock()
 """The library is not thread-safe."""
 
 
 def read(data: bytes, name: str) -> Source:
+    _check_streams(data, name)
+    extract = Extract(name, "pdf")
     try:
         with _PDFIUM, closing(pdfium.PdfDocument(data)) as document:
-            lines, scanned = _read_pages(document, name)
+            items = _read_pages(document, extract, name)
     except pdfium.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
             raise UnreadableError(name, Cause.ENCRYPTED) from None
         raise UnreadableError(name, Cause.DAMAGED, ".pdf") from None
-    extract = Extract(name, "pdf")
-    for text, first, last, level in paragraphs(lines):
-        place = f"page {first}" if first == last else f"pages {first}-{last}"
-        if level:
-            extract.heading(text, level, place)
-        else:
-            extract.paragraph(text, place)
+    _add_blocks(extract, list(blocks(without_furniture(items))))
     source = extract.source()
-    if not source.places:
+    if not source.text.replace(_PICTURE, "").replace(UNKNOWN, "").strip():
         raise UnreadableError(name, Cause.SCANNED)
-    return PartlyScanned(**dict(source), scanned_pages=scanned) if scanned else source
+    return source
 
 
-def _read_pages(document: pdfium.PdfDocument, name: str) -> tuple[list[Line], list[int]]:
-    """The lines of text, and the numbers of the pages that are only a picture."""
-    lines: list[Line] = []
-    scanned: list[int] = []
-    characters = 0
+def _check_streams(data: bytes, name: str) -> None:
+    """PDFium unpacks a page whole, however large it turns out. Pictures do not count."""
+    size = 0
+    starts = [match.end() for match in _STREAM.finditer(data)]
+    for before, start, end in zip([0, *starts], starts, [*starts[1:], len(data)], strict=False):
+        if not _IMAGE.search(data[before:start].rpartition(b" obj")[2]):
+            with suppress(zlib.error):
+                size += len(zlib.decompressobj().decompress(data[start:end], limits.MAX_FILE_BYTES + 1))
+            limits.check_size(size, name, unpacked=True)
+
+
+def _read_pages(document: pdfium.PdfDocument, extract: Extract, name: str) -> list[Line | Table]:
+    if document.get_formtype() == raw.FORMTYPE_XFA_FULL:
+        extract.omit(DYNAMIC_FORM)
+    elif document.get_formtype() != raw.FORMTYPE_NONE:
+        document.init_forms()
+    items: list[Line | Table] = []
+    logos: set[Box] = set()
+    size = 0
     for number in range(1, len(document) + 1):
-        with closing(document[number - 1]) as page, closing(page.get_textpage()) as layer:
-            characters += layer.count_chars()
-            check_size(characters, name, unpacked=True)
-            found = list(_lines(layer, number, page.get_bbox()))
-            if all(line.in_margin for line in found) and any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE])):
-                scanned.append(number)
-            lines += found
-    return lines, scanned
+        with closing(document[number - 1]) as page:
+            found, causes = _read_page(page, number, len(document), logos, name)
+        for cause in causes:
+            extract.omit(cause, f"page {number}")
+        for item in found:
+            texts = [item.text] if isinstance(item, Line) else ["".join(c) for row in item.rows for c in row]
+            size += sum(len(text) + 16 for text in texts)
+        limits.check_size(size, name, unpacked=True)
+        items += found
+    return items
 
 
-def _lines(layer: pdfium.PdfTextPage, number: int, box: tuple[float, float, float, float]) -> Iterator[Line]:
-    margin = (box[3] - box[1]) * _MARGIN_SHARE
-    text = layer.get_text_range()
-    offset = consumed = 0
-    for match in _LINE.finditer(text):
-        start = offset + _utf16_length(text[consumed : match.start()])
-        offset, consumed = start + _utf16_length(match[0]), match.end()
-        first, last = (
-            min(max(0, raw.FPDFText_GetCharIndexFromTextIndex(layer, at)), layer.count_chars() - 1)
-            for at in (start, offset - 1)
-        )
-        left, top_baseline = _origin(layer, first)
-        baseline = _origin(layer, last)[1]
-        yield Line(
-            text=match[0],
-            page=number,
-            left=left,
-            right=layer.get_charbox(last, loose=True)[2],
-            top=top_baseline,
-            bottom=baseline,
-            size=_size(layer, (first + last) // 2, first, last),
-            bold=all(_is_bold(layer, index) for index in (first, last)),
-            in_margin=not box[1] + margin < baseline < box[3] - margin,
-        )
+def _read_page(
+    page: pdfium.PdfPage, number: int, last_page: int, logos: set[Box], name: str
+) -> tuple[list[Line | Table], list[str]]:
+    """The page's lines and tables, and the causes of what they leave out."""
+    glyphs, quarters = read_glyphs(page, name)
+    drawing, added = read_drawing(page, quarters), read_annotations(page, quarters)
+    mark_struck(glyphs, drawing.level + added.strokes)
+    mark_hidden(glyphs, page, drawing, quarters)
+    sheet = Box(*page.get_bbox()).turned(quarters)
+    margin = (sheet.top - sheet.bottom) * _MARGIN_SHARE
+    body = sheet._replace(bottom=sheet.bottom + margin, top=sheet.top - margin)
+
+    lines = printed_lines(glyphs)
+    has_body = any(body.bottom < line[0].baseline < body.top for line in lines)
+    pictures = [box for box in drawing.pictures if box not in logos]
+    logos.update(box for box in pictures if not body.bottom < (box.bottom + box.top) / 2 < body.top)
+    marks = [(_PICTURE, box) for box in pictures[:100] if _stands_in_text(box, lines)]
+    lines = without_contents(with_insertions(lines, added.texts + marks), last_page)
+    heights = [line[0].baseline for line in lines]
+    ends = min(heights, default=0), max(heights, default=0)
+    items = [
+        item if isinstance(item, Table) else _line(item, number, body, ends)
+        for item in with_tables(lines, drawing.level, drawing.upright, number)
+    ]
+    causes = {
+        seen.PICTURE if has_body else SCANNED: pictures or added.has_picture,
+        DRAWING: drawing.is_figure,
+        seen.STRUCK: any(glyph.struck for glyph in glyphs),
+        seen.HIDDEN: any(glyph.hidden for glyph in glyphs),
+        NO_TEXT: any(glyph.unmapped for glyph in glyphs),
+        COMMENT: added.has_comment,
+    }
+    return items, [cause for cause, applies in causes.items() if applies]
 
 
-def _utf16_length(text: str) -> int:
-    return len(text.encode("utf-16-le")) // 2
+def _stands_in_text(picture: Box, lines: list[list[Word]]) -> bool:
+    """An icon stands in its line, and a figure between lines. A mark for any other would cut a paragraph."""
+    is_icon = picture.top - picture.bottom <= _TALLEST_ICON
+    return is_icon or not any(picture.bottom < line[0].baseline < picture.top for line in lines)
 
 
-def _origin(layer: pdfium.PdfTextPage, index: int) -> tuple[float, float]:
-    x, y = c_double(), c_double()
-    raw.FPDFText_GetCharOrigin(layer, index, x, y)
-    return x.value, y.value
+def _line(words: list[Word], page: int, body: Box, ends: tuple[float, float]) -> Line:
+    sizes: Counter[float] = Counter()
+    for word in words:
+        sizes[word.size] += len(word.text)
+    baseline = words[0].baseline
+    return Line(
+        text=text_of(words),
+        page=page,
+        left=words[0].left,
+        right=words[-1].right,
+        baseline=baseline,
+        size=max(sizes, key=sizes.__getitem__),
+        bold=words[0].bold and words[-1].bold,
+        in_margin=not body.bottom < baseline < body.top,
+        is_outermost=baseline in ends,
+    )
 
 
-def _size(layer: pdfium.PdfTextPage, *indexes: int) -> float:
-    """The middle of three characters' sizes, so that a bullet or a footnote mark does not count."""
-    sizes = []
-    for index in indexes:
-        matrix = raw.FS_MATRIX()
-        raw.FPDFText_GetMatrix(layer, index, matrix)
-        sizes.append(abs(raw.FPDFText_GetFontSize(layer, index)) * math.hypot(matrix.c, matrix.d))
-    return max(1.0, float(round(sorted(sizes)[1], 1)))
-
-
-def _is_bold(layer: pdfium.PdfTextPage, index: int) -> bool:
-    font = create_string_buffer(128)
-    raw.FPDFText_GetFontInfo(layer, index, font, len(font), None)
-    drawn = raw.FPDFText_GetTextObject(layer, index)
-    # Chinese fonts seldom have a bold face, so the outline is stroked instead.
-    stroked = bool(drawn) and raw.FPDFTextObj_GetTextRenderMode(drawn) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
-    return stroked or b"bold" in font.value.lower()
+def _add_blocks(extract: Extract, found: list[Paragraph | TableText]) -> None:
+    header: list[str] = []
+    for before, block in zip([None, *found], found, strict=False):
+        if isinstance(block, TableText):
+            rows = block.rows
+            carries_on = (
+                isinstance(before, TableText) and before.page < block.page and len(header) == len(rows[0])
+            )
+            if not carries_on:
+                extract.gap()
+                header = rows[0]
+            for row in rows[carries_on and rows[0] == header :]:
+                extract.row(row, f"page {block.page}")
+            continue
+        if isinstance(before, TableText):
+            extract.gap()
+        first, last = block.first_page, block.last_page
+        place = f"page {first}" if first == last else f"pages {first}-{last}"
+        if block.heading_level:
+            extract.heading(block.text, block.heading_level, place)
+        else:
+            extract.paragraph(block.text, place)
