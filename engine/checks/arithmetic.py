@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise, product
 
-from engine.checks.quantities import Figure, last_place
+from engine.checks.meanings import Figure
 
 _SIGNS = {
     "*": r"[×✕*·]|(?<![A-Za-z])(?:x|times)\b|乘以?",
@@ -53,7 +53,7 @@ def worked_out(text: str, figures: Sequence[Figure]) -> Iterator[tuple[Figure, S
         for answer, first, count in [(index + 1, index - before, before), (index, index + 1, after)]:
             result, operands = figures[answer], figures[first : first + count + 1]
             steps = [step for step in links[first : first + count] if step]
-            if steps and _agrees(text[result.start : result.end], result, operands, steps, link.sign == "~"):
+            if steps and _agrees(result, operands, steps, link.sign == "~"):
                 yield result, operands
 
 
@@ -72,12 +72,10 @@ def _length_of_sum(links: Sequence[_Link | None]) -> int:
     return next((at for at, link in enumerate(links) if link is None or link.sign in "=~"), len(links))
 
 
-def _agrees(
-    written: str, result: Figure, operands: Sequence[Figure], steps: list[_Link], rough: bool
-) -> bool:
+def _agrees(result: Figure, operands: Sequence[Figure], steps: list[_Link], rough: bool) -> bool:
     for convert_operands, convert_result in product((False, True), repeat=2):
         claimed, number = _amount(result, convert_result), result.number or 0
-        rounding = last_place(written, number) / 2 * (claimed / number if number else 1)
+        rounding = result.last_place / 2 * (claimed / number if number else 1)
         with suppress(ZeroDivisionError):
             value = _evaluate(_formula([_amount(item, convert_operands) for item in operands], steps))
             if abs(abs(value) - claimed) <= max(rounding, claimed * _ROUGHLY * rough) * (1 + 1e-9):

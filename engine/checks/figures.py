@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from engine.checks.arithmetic import worked_out
-from engine.checks.quantities import Figure, figures_in, meanings_in
+from engine.checks.meanings import Figure, figures_in, meanings_in
 from engine.records.transcript import Element
 
 _LABELS = (

@@ -2,6 +2,9 @@
 
 import re
 
+from engine.quantities.numerals import NUMBER_WORDS
+from engine.quantities.units import CURRENCY_SIGN, unit_pattern
+
 BOOKKEEPING = re.compile(
     r"^\s*(?:priority|rank|(?:story )?points|estimate|effort|sprint|baseline|current(?: value)?|today|now"
     r"|优先级|故事点|工时|工作量|迭代|基线值?|现状|当前值?)"
@@ -9,16 +12,13 @@ BOOKKEEPING = re.compile(
 )
 """Titles of columns whose numbers set no target or limit for the product."""
 
-_SPELT = (
-    "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|forty|fifty"
-    "|sixty|seventy|eighty|ninety|(?:thir|four|six|seven|eigh|nine)teen|dozen|hundred|thousand|million"
-)
-_TIME_UNIT = (
-    r"(?:[mµun]?s|msecs?|(?:milli|micro)?seconds?|secs?|min(?:ute)?s?|h|hrs?|hours?|days?|weeks?|months?"
-    r"|years?|fps|[km]?hz|[rqt]ps|frames?)(?![a-z])"
-)
+_SPELT = "|".join(NUMBER_WORDS)
 _ZH_NUMBER = "[零一二两三四五六七八九十百千万半]+"
-_ZH_TIME_UNIT = "个?(?:毫秒|秒|分钟|小时|工作日|自然日|天|周|星期|月|年)"
+# A rate, or the 月 of 每月, pins a speed down as well as a duration does.
+_TIME_UNIT = (
+    f"(?:{unit_pattern('time', 'working time', 'calendar time')}"
+    "|(?:us|fps|[km]?hz|[rqt]ps|frames?)(?![a-z])|个?[月周])"
+)
 
 _NAMES = re.compile(
     r"(?<![a-z0-9])(?:"
@@ -35,11 +35,9 @@ _NAMES = re.compile(
 _DURATION = re.compile(
     rf"(?:\d|\b(?:{_SPELT}|(?:within|under|than|half|once) an?|same|next))[-\s]*"
     rf"(?:(?:business|working|calendar)\s)?{_TIME_UNIT}|\d\d?:\d\d|\d\s?[ap]m\b"
-    rf"|(?:\d\s*|{_ZH_NUMBER}){_ZH_TIME_UNIT}|当天|当日|次日"
+    rf"|(?:\d\s*|{_ZH_NUMBER}){_TIME_UNIT}|当天|当日|次日"
 )
-_RATE = re.compile(
-    rf"\b(?:(?:every|per|each) {_TIME_UNIT}|(?:hour|dai|night|week|month)ly\b)|每{_ZH_TIME_UNIT}"
-)
+_RATE = re.compile(rf"\b(?:(?:every|per|each) {_TIME_UNIT}|(?:hour|dai|night|week|month)ly\b)|每{_TIME_UNIT}")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DEADLINE = re.compile(
     rf"\b(?:within|in|after|over|by)(?: the)?(?: first| next)? (?:\d+|an?|{_SPELT})"
@@ -50,7 +48,7 @@ _DEADLINE = re.compile(
     rf"|(?:\d+\s*|{_ZH_NUMBER})月(?:\s*(?:\d+\s*|{_ZH_NUMBER})[日号])?|双\s*(?:1[12]|十[一二])"
     rf"|(?:\d+\s*|{_ZH_NUMBER})个?(?:周|月|季度|年)[内后底前]"
 )
-_AMOUNT = r"[$€£¥]?\d+(?:[.,]\d+)*\s?%?"
+_AMOUNT = rf"(?i:{CURRENCY_SIGN})?\d+(?:[.,]\d+)*\s?%?"
 _BASELINE = re.compile(
     rf"\b(?:currently|now|today|baseline:?)(?: at| is)? {_AMOUNT}"
     rf"|(?<!to )(?<![\d.,]){_AMOUNT}(?: [a-z]+)? (?:today|now|at present)\b"

@@ -56,6 +56,8 @@ def unsourced(text, *sources):
         ("2026-03-14", "2026年"),
         ("at 14:00", "2 pm"),
         ("2 TB", "2000GB"),
+        ("¥900", "900元"),
+        ("Net | (1,350)", "$1,350"),
     ],
 )
 def test_a_figure_is_known_however_it_is_written(source, figure):
@@ -75,6 +77,9 @@ def test_a_figure_is_known_however_it_is_written(source, figure):
         ("12 engineers", "12 weeks"),
         ("共12人", "12%"),
         ("$40", "40%"),
+        ("HK$900", "$900"),
+        ("¥900", "$900"),
+        ("900元", "900日元"),
         ("10 MB", "10 GB"),
         ("see R12 and REQ-12", "12"),
         ("2026-03-14", "2026-03-15"),
@@ -119,7 +124,7 @@ def test_figures_come_back_as_written_in_order_and_once():
         ("12 seats * $40/month = $480 a month, and $480 is too much", []),
         ("$480 (12 × $40)", []),
         ("480 = 12 × 40", []),
-        ("12台×40元＝480元", []),
+        ("12台×40美元＝480美元", []),
         ("(12 + 40) × 500 = 26,000", []),
         ("12 + 40 × 500 = 20,012", []),
         ("500 × (1 - 20%) = 400", []),
