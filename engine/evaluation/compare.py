@@ -7,12 +7,13 @@ from typing import Any
 
 from engine.checks.rules import check_text
 from engine.errors import InputError, MootError
-from engine.jobs.bookmarks import Bookmarks
 from engine.jobs.execute import Watcher
 from engine.jobs.job import Job
 from engine.jobs.launch import carry_out, inputs_for
+from engine.jobs.run_index import RunIndex
 from engine.kinds.prd.record import PRD
 from engine.kinds.registry import kind_of
+from engine.kinds.reports import to_markdown
 from engine.kinds.result import Result
 from engine.models.pool import ModelPool
 from engine.records.base import Record
@@ -21,7 +22,6 @@ from engine.records.evidence import BRIEF_SOURCE, Source
 from engine.records.inputs import Inputs
 from engine.records.transcript import cited_in
 from engine.records.usage import Usage
-from engine.render.markdown import to_markdown
 from engine.runs.store import new_run_id
 from engine.settings import Settings
 
@@ -66,9 +66,9 @@ def compare_modes(job: Job, settings: Settings, watcher: Watcher) -> ModeCompari
     single_inputs = _fresh(team_inputs, mode="single", web=False)
     # Building a pool checks the settings, so that a wrong model name leaves no run behind.
     ModelPool(settings, kind_of(team_inputs).speakers, watcher.notice)
-    bookmarks = Bookmarks(settings, "comparisons")
-    single, team = (_side(inputs, settings, watcher, bookmarks) for inputs in (single_inputs, team_inputs))
-    bookmarks.forget()
+    run_index = RunIndex(settings, "comparisons")
+    single, team = (_side(inputs, settings, watcher, run_index) for inputs in (single_inputs, team_inputs))
+    run_index.forget()
     return ModeComparison(
         idea=job.text, lang=team_inputs.brief.lang, single=single, team=team,
         single_was_enough=single.serious_problems_left <= team.serious_problems_left,
@@ -79,17 +79,17 @@ def _fresh(inputs: Inputs, **changes: object) -> Inputs:
     return inputs.model_copy(update={"run_id": new_run_id(), "created_at": datetime.now(UTC), **changes})
 
 
-def _finished(inputs: Inputs, settings: Settings, watcher: Watcher, bookmarks: Bookmarks) -> Result:
-    run = bookmarks.run_for(inputs)
+def _finished(inputs: Inputs, settings: Settings, watcher: Watcher, run_index: RunIndex) -> Result:
+    run = run_index.run_for(inputs)
     result = run.complete_result() or asyncio.run(carry_out(run.inputs(), settings, watcher, run))
     if result.status != "complete":
         raise UnfinishedError(result)
     return result
 
 
-def _side(inputs: Inputs, settings: Settings, watcher: Watcher, bookmarks: Bookmarks) -> Side:
+def _side(inputs: Inputs, settings: Settings, watcher: Watcher, run_index: RunIndex) -> Side:
     watcher.notice("The single agent writes." if inputs.mode == "single" else "The team writes.")
-    result = _finished(inputs, settings, watcher, bookmarks)
+    result = _finished(inputs, settings, watcher, run_index)
     assert result.prd
     document = Source(name="prd.md", format="markdown", text=_anonymous(result))
     brief = inputs.brief.model_copy(update={"files": [document.name]})
@@ -98,7 +98,7 @@ def _side(inputs: Inputs, settings: Settings, watcher: Watcher, bookmarks: Bookm
         _fresh(inputs, kind="review", mode="single", documents=[document], brief=brief, web=False),
         settings,
         watcher,
-        bookmarks,
+        run_index,
     )
     sourced = {fact.id for fact in result.facts if fact.source != BRIEF_SOURCE}
     left = review.standing()

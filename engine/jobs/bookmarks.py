@@ -1,3 +1,0 @@
-from engine.jobs.run_index import RunIndex as Bookmarks
-
-__all__ = ["Bookmarks"]
