@@ -287,3 +287,15 @@ checks:
     examples:
       fires:
         - "- FR-1 Sign in.\n- FR-2 Sign out after the time set in FR-7."
+
+  - id: unclosed-fence
+    question: Is a code block opened and never closed?
+    severity: major
+    rule_only: true
+    rule:
+      kind: unclosed-fence
+    examples:
+      fires:
+        - "```sh\nmake\n\nThen sign in."
+      passes:
+        - "```sh\nmake\n```\n\nThen sign in."

@@ -108,6 +108,8 @@ class Outline:
     is_markdown: bool
     guessed_headings: bool
     """True when the format marks no headings, so that they were told from how the lines look."""
+    unclosed_fences: list[Statement]
+    """The opening line of each."""
 
     @cached_property
     def is_essay(self) -> bool:

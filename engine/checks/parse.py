@@ -4,28 +4,30 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from markdown_it import MarkdownIt
-
+from engine.checks.markdown import PARSER
 from engine.checks.outline import LABEL_LEVEL, Outline, Section, Shape, Statement
 from engine.checks.terms import fold
 from engine.language import HAN
 from engine.records.evidence import Source
 
-# Inline parsing is most of the parser's time, and it forgets columns.
-_PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w\"' -]+:).*?\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)", re.S)
 _URL = r"(?:https?://|www\.)[!-~]+"
 _TAGS = (
     "a|abbr|b|blockquote|br|center|col|dd|del|details|div|dl|dt|em|figcaption|figure|font|h[1-6]|hr|i|img|kbd"
-    "|li|ol|p|picture|s|small|source|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul|video"
+    "|li|ins|mark|ol|p|picture|s|small|source|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul|video"
 )
+_STRUCK = (
+    r"~~.+?~~|(?i:<(?P<struck>del|s|strike)(?:\s[^<>]*)?>(?:(?!<(?P=struck)\b).)*?</(?P=struck)>"
+    r"|<span\s[^<>]*line-through[^<>]*>(?:(?!<span\b).)*?</span>)"
+)
+_STRUCK_BLOCK = re.compile(r"^<(del|s|strike)>[ \t]*\n(?:(?!<\1>).)*?^</\1>[ \t]*$", re.S | re.M | re.I)
 _NOT_PROSE = re.compile(
     "|".join(
         [
             r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)",
             r"<!--.*?(?:-->|\Z)",
             r"<(pre|code|script|style)\b.*?</\2>",
-            r"~~.+?~~",
+            _STRUCK,
             r"!\[[^\[\]]*\]\([^)]*\)",
             r"\]\((?:[^()]|\([^()]*\))*\)",
             r"\[(?=[^\[\]]*\]\()",
@@ -59,6 +61,8 @@ class _Block(NamedTuple):
     """None for code and other content that is not prose."""
     level: int = 0
     """A heading's level, or an item's depth."""
+    unclosed: bool = False
+    """True for code whose fence is never closed."""
 
 
 def parse(source: Source) -> Outline:
@@ -66,14 +70,22 @@ def parse(source: Source) -> Outline:
     is_markdown = source.format == "markdown"
     blocks = _markdown_blocks(source.text) if is_markdown else _plain_blocks(source, lines)
     builder = _Builder()
+    unclosed = []
     for block in blocks:
+        if block.unclosed:
+            unclosed.append(Statement(block.start + 1, lines[block.start], "paragraph", builder.section))
         for piece in _pieces(block, lines):
             builder.add(piece, "\n".join(lines[piece.start : piece.end]))
     headings = [section for section in builder.sections if section.level < LABEL_LEVEL]
     if len(headings) > 1 and all(other.level > headings[0].level for other in headings[1:]):
         headings[0].is_title = True
     guessed = not is_markdown and not source.headings
-    return Outline(lines, builder.sections, builder.statements, is_markdown, guessed)
+    return Outline(lines, builder.sections, builder.statements, is_markdown, guessed, unclosed)
+
+
+def without_struck(text: str) -> str:
+    """`text` with spaces for what its author struck out."""
+    return re.sub(_STRUCK, _blank, text, flags=re.S)
 
 
 def split_words(text: str) -> list[str]:
@@ -105,13 +117,13 @@ class _Builder:
     def __init__(self) -> None:
         self.sections: list[Section] = []
         self.statements: list[Statement] = []
-        self._section = Section(0, 0, "", None)
+        self.section = Section(0, 0, "", None)
         self._leads: list[Statement] = []
         self._columns = ""
 
     def add(self, block: _Block, raw: str) -> None:
         if block.shape is None:
-            self._section.filled = True
+            self.section.filled = True
             return
         text = _NOT_PROSE.sub(_blank, _MARKER.sub(_blank, raw))
         shape, level = block.shape, block.level
@@ -120,26 +132,26 @@ class _Builder:
                 shape, level = "heading", int(tag[1])
             elif _BOLD_LINE.fullmatch(raw) or (text.rstrip()[-1:] in (":", "：") and count_words(text) <= 4):
                 shape, level = "heading", LABEL_LEVEL
-            elif self._section.level == LABEL_LEVEL and self._section.filled and self._section.parent:
-                self._section = self._section.parent
+            elif self.section.level == LABEL_LEVEL and self.section.filled and self.section.parent:
+                self.section = self.section.parent
         if shape == "heading":
             self._open(block.start + 1, level, fold(text).split("\n")[0].strip(" \t#:："))
         else:
-            self._section.filled |= bool(re.sub(r"(?s)<!--.*?-->", "", raw).strip())
+            self.section.filled |= bool(re.sub(r"(?s)<!--.*?-->", "", raw).strip())
         if shape == "header":
             self._columns = fold(text)
         if text.strip():
             depth = level if shape == "item" else 0
             columns = self._columns if shape == "row" else ""
-            self._keep(Statement(block.start + 1, text, shape, self._section, depth, columns=columns))
+            self._keep(Statement(block.start + 1, text, shape, self.section, depth, columns=columns))
 
     def _open(self, line: int, level: int, title: str) -> None:
-        parent = self._section
+        parent = self.section
         while parent.level >= level and parent.parent:
             parent = parent.parent
         parent.filled = True
-        self._section = Section(line, level, title, parent)
-        self.sections.append(self._section)
+        self.section = Section(line, level, title, parent)
+        self.sections.append(self.section)
         self._columns = ""
 
     def _keep(self, statement: Statement) -> None:
@@ -154,7 +166,7 @@ class _Builder:
 def _markdown_blocks(text: str) -> Iterator[_Block]:
     depth = quotes = 0
     in_header = False
-    for token in _PARSER.parse(_FRONT_MATTER.sub(_blank, text)):
+    for token in PARSER.parse(_STRUCK_BLOCK.sub(_blank, _FRONT_MATTER.sub(_blank, text))):
         if token.type.startswith("list_item"):
             depth += token.nesting
         elif token.type.startswith("blockquote"):
@@ -171,23 +183,27 @@ def _markdown_blocks(text: str) -> Iterator[_Block]:
                 yield from (_Block(line, line + 1, "row") for line in range(start, end))
             elif token.type in ("paragraph_open", "html_block"):
                 yield _Block(start, end, "quote" if quotes else "item" if depth else "paragraph", depth)
-            elif token.type in ("fence", "code_block"):
-                yield _Block(start, end, None)
+            elif token.type in ("fence", "unclosed_fence", "code_block"):
+                yield _Block(start, end, None, unclosed=token.type == "unclosed_fence")
 
 
 def _plain_blocks(source: Source, lines: list[str]) -> list[_Block]:
     marked = dict(source.headings)
     wraps = source.format in ("pdf", "text", "rst")
     blocks: list[_Block] = []
+    fences = [index for index, line in enumerate(lines) if _is_fence(line)]
+    unclosed = fences[-1] if len(fences) % 2 else len(lines)
     fenced = False
     for index, line in enumerate(lines):
+        if index > unclosed and not line.strip():
+            fenced = False
         if not line.strip() or _UNDERLINE.fullmatch(line):
             continue
-        is_fence = line.lstrip().startswith("```")
+        is_fence = _is_fence(line)
         fenced ^= is_fence
         last = blocks[-1] if blocks and blocks[-1].end == index else None
         if fenced or is_fence or _CONTENTS_ENTRY.search(line):
-            blocks.append(_Block(index, index + 1, None))
+            blocks.append(_Block(index, index + 1, None, unclosed=index == unclosed))
         elif level := _heading_level(source, marked, lines, index):
             blocks.append(_Block(index, index + 1, "heading", level))
         elif _ITEM.match(line):
@@ -199,6 +215,10 @@ def _plain_blocks(source: Source, lines: list[str]) -> list[_Block]:
         else:
             blocks.append(_Block(index, index + 1, "paragraph"))
     return blocks
+
+
+def _is_fence(line: str) -> bool:
+    return line.lstrip().startswith("```") and "`" not in line.strip().lstrip("`")
 
 
 def _runs_on(line: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from engine.checks.finders import goals, placeholders, structure, wording
-from engine.checks.finders.base import Finding, Search, quoted
+from engine.checks.finders.base import Fault, Search, quoted
 from engine.checks.outline import Outline
 from engine.checks.parse import count_words, parse
 from engine.checks.terms import term_pattern
@@ -15,7 +15,7 @@ from engine.records.base import Severity
 from engine.records.checklist import Check, Checklist, Rule, RuleKind, Strictness
 from engine.records.evidence import Source
 
-Finder = Callable[[Search], Iterator[Finding]]
+Finder = Callable[[Search], Iterator[Fault]]
 
 _LINE_FINDERS: dict[RuleKind, Finder] = {
     "terms": wording.find_terms,
@@ -28,6 +28,7 @@ _FINDERS: dict[RuleKind, Finder] = _LINE_FINDERS | {
     "required-section": structure.find_missing_section,
     "empty-section": structure.find_empty_sections,
     "broken-reference": structure.find_broken_references,
+    "unclosed-fence": structure.find_unclosed_fences,
     "duplicate-id": structure.find_duplicate_ids,
 }
 _HABIT = 4
@@ -93,7 +94,7 @@ def _run(
 ) -> list[RuleHit]:
     prose = "\n".join(statement.folded for statement in outline.statements)
     words = count_words(prose)
-    results: list[tuple[Check, Rule, list[Finding]]] = []
+    results: list[tuple[Check, Rule, list[Fault]]] = []
     for checklist in checklists:
         for check in checklist.checks:
             rule = check.rule
@@ -123,8 +124,8 @@ def _run(
     return sorted(hits, key=lambda hit: (hit.line is None, hit.line or 0))
 
 
-def _merge_habits(findings: list[Finding], kind: RuleKind) -> list[Finding]:
-    groups: dict[object, list[Finding]] = defaultdict(list)
+def _merge_habits(findings: list[Fault], kind: RuleKind) -> list[Fault]:
+    groups: dict[object, list[Fault]] = defaultdict(list)
     for finding in findings:
         statement = finding.statement
         if kind in ("terms", "pattern"):
@@ -140,7 +141,7 @@ def _merge_habits(findings: list[Finding], kind: RuleKind) -> list[Finding]:
     return merged
 
 
-def _hit(check: Check, rule: Rule, finding: Finding, outline: Outline, lang: str) -> RuleHit:
+def _hit(check: Check, rule: Rule, finding: Fault, outline: Outline, lang: str) -> RuleHit:
     def worded(english: str | None, chinese: str | None, built_in: str) -> str:
         custom = (chinese or english) if is_chinese(lang) else (english or chinese)
         return custom.replace("{found}", quoted(finding.found)) if custom else built_in
@@ -158,7 +159,7 @@ def _hit(check: Check, rule: Rule, finding: Finding, outline: Outline, lang: str
     )
 
 
-def _locate(finding: Finding, outline: Outline) -> tuple[int | None, str | None]:
+def _locate(finding: Fault, outline: Outline) -> tuple[int | None, str | None]:
     """The line, and its text. Of a long line only the sentence, so that a baseline survives edits nearby."""
     statement = finding.statement
     if statement is None:

@@ -14,6 +14,7 @@ RuleKind = Literal[
     "empty-section",
     "broken-reference",
     "duplicate-id",
+    "unclosed-fence",
     "long-sentence",
 ]
 TERM_LISTS = ("terms", "unless_timed", "unless_measured")

@@ -370,7 +370,7 @@ def test_one_element_gets_no_document_rules_and_is_a_goal_only_as_a_sample_of_on
 @pytest.mark.parametrize("text", ["", "\n\n", "#", "|\n|-|\n", "- \n- [ ]", "```", "<!--", "İ: TBD"])
 @pytest.mark.parametrize("format", ["markdown", "pdf"])
 def test_scraps_of_text_are_read(text, format):
-    assert len(hits(text, format=format)) == text.count("TBD")
+    assert len(hits(text, format=format)) == text.count("TBD") + text.count("```")
 
 
 PIECES = "\n|\n\n|# |## Goals|- |  |> |```|`|**|[|](#x)"

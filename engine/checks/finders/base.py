@@ -44,7 +44,9 @@ class Search:
 
 
 @dataclass
-class Finding:
+class Fault:
+    """What a finder saw, before a check gives it a name and a severity."""
+
     problem: str
     suggestion: str
     statement: Statement | None = None
@@ -53,7 +55,7 @@ class Finding:
     found: list[str] = field(default_factory=list)
     probable: bool = False
     """True when a careful reader might disagree. Nobody can argue with a rule, so it is then minor."""
-    repeats: list["Finding"] = field(default_factory=list)
+    repeats: list["Fault"] = field(default_factory=list)
     """The same fault further on."""
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from engine.checks.finders.base import Finding, Search
+from engine.checks.finders.base import Fault, Search
 from engine.checks.measures import BOOKKEEPING, has_quantity, has_target
 from engine.checks.outline import Section, Statement
 from engine.checks.parse import count_words
@@ -31,7 +31,7 @@ _NO_PROMISE = re.compile(
 _POINTS_TO_MEASURE = re.compile(r"\b(?:measured|metric|kpi|tracked|baseline)\b|指标|衡量|基线|口径")
 
 
-def find_unmeasured(search: Search) -> Iterator[Finding]:
+def find_unmeasured(search: Search) -> Iterator[Fault]:
     statements = search.outline.statements
     if search.is_goal:
         whole = " ".join(statement.folded for statement in statements)
@@ -87,7 +87,7 @@ def _by_line(statement: Statement) -> list[Statement]:
 
 def _judge(
     search: Search, goals: list[Statement], metrics_elsewhere: list[bool], *, has_target_lines: bool
-) -> Iterator[Finding]:
+) -> Iterator[Fault]:
     """`metrics_elsewhere` says of each separate section of metrics whether it has targets."""
     texts = {goal: " ".join(map(_plain, (goal, *goal.details))) for goal in goals}
     # A date is measure enough for a delivery, but not for an improvement.
@@ -131,7 +131,7 @@ def _aspires(search: Search, text: str) -> bool:
     return bool(term_pattern(search.rule.terms).search(plain))
 
 
-def _finding(search: Search, goals: list[Statement], *, probable: bool) -> Finding:
+def _finding(search: Search, goals: list[Statement], *, probable: bool) -> Fault:
     if len(goals) == 1:
         problem = translate(
             search.lang, "This goal has no target, so nobody can tell whether it was reached."
@@ -142,4 +142,4 @@ def _finding(search: Search, goals: list[Statement], *, probable: bool) -> Findi
         )
     suggestion = translate(search.lang, "Name the metric, its value today, the target and the date.")
     repeats = [_finding(search, [goal], probable=probable) for goal in goals[1:]]
-    return Finding(problem, suggestion, goals[0], probable=probable, repeats=repeats)
+    return Fault(problem, suggestion, goals[0], probable=probable, repeats=repeats)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from engine.checks.finders.base import Finding, Search, as_written, nearest_title, quoted
+from engine.checks.finders.base import Fault, Search, as_written, nearest_title, quoted
 from engine.checks.outline import Statement
 from engine.checks.terms import listed, term_pattern
 from engine.language import HAN, translate
@@ -84,7 +84,7 @@ _OPEN_TITLES = listed(
 )
 
 
-def find_placeholders(search: Search) -> Iterator[Finding]:
+def find_placeholders(search: Search) -> Iterator[Fault]:
     marks = term_pattern(search.rule.terms)
     for statement in search.outline.statements:
         matches = list(search.matches(statement, marks))
@@ -97,7 +97,7 @@ def find_placeholders(search: Search) -> Iterator[Finding]:
         matches.sort(key=lambda match: match.start())
         found = list(dict.fromkeys(as_written(statement, match) for match in matches))
         words = quoted(found)
-        yield Finding(
+        yield Fault(
             translate(search.lang, "{words} stands where a decision should be.", words=words),
             translate(search.lang, "Fill it in, or move it to the open questions with an owner and a date."),
             statement,

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import unquote
 
-from engine.checks.finders.base import Finding, Search
+from engine.checks.finders.base import Fault, Search
 from engine.checks.outline import LABEL_LEVEL, Outline, Statement
-from engine.checks.parse import count_words
+from engine.checks.parse import count_words, without_struck
 from engine.checks.terms import fold, term_pattern
 from engine.language import translate
 
@@ -18,7 +18,7 @@ _EXPLICIT_ANCHOR = re.compile(r"""(?:\b(?:name|id)=["']?|\{#)([^"'\s>}]+)""")
 _ALSO_LEVELS = ("P", "Q", "H", "L", "S", "V")  # P0, Q3, H1, L2, S3 and V2 are seldom ids.
 
 
-def find_missing_section(search: Search) -> Iterator[Finding]:
+def find_missing_section(search: Search) -> Iterator[Fault]:
     outline, rule = search.outline, search.rule
     heading, phrase = term_pattern(rule.sections), term_pattern(rule.terms)
     if any(heading.search(section.title) for section in outline.sections):
@@ -31,7 +31,7 @@ def find_missing_section(search: Search) -> Iterator[Finding]:
     if any(any(map(wider.search, item.titles())) and sign.search(item.folded) for item in outline.statements):
         return
     name = rule.sections[0].rstrip("*")
-    yield Finding(
+    yield Fault(
         translate(search.lang, "There is no section on “{name}”.", name=name),
         translate(search.lang, "Add one, or say why none is needed."),
         found=[name],
@@ -39,7 +39,7 @@ def find_missing_section(search: Search) -> Iterator[Finding]:
     )
 
 
-def find_empty_sections(search: Search) -> Iterator[Finding]:
+def find_empty_sections(search: Search) -> Iterator[Fault]:
     # Other formats lose their pictures on extraction, and a diagram is often all that a section holds.
     if not search.outline.is_markdown:
         return
@@ -50,7 +50,7 @@ def find_empty_sections(search: Search) -> Iterator[Finding]:
         says_it_all = count_words(section.title) > 7 or re.search(r"[:：]\s*\S", section.title)
         if section.title and not says_it_all and search.covers(heading):
             title = " ".join(heading.text.split("\n")[0].split())
-            yield Finding(
+            yield Fault(
                 translate(search.lang, "The section “{title}” is empty.", title=title),
                 translate(search.lang, "Write it, say why it does not apply, or delete the heading."),
                 heading,
@@ -58,7 +58,18 @@ def find_empty_sections(search: Search) -> Iterator[Finding]:
             )
 
 
-def find_duplicate_ids(search: Search) -> Iterator[Finding]:
+def find_unclosed_fences(search: Search) -> Iterator[Fault]:
+    statements = search.outline.statements
+    for fence in search.outline.unclosed_fences:
+        yield Fault(
+            translate(search.lang, "This code block is never closed, so the text after it shows as code."),
+            translate(search.lang, "Add the closing fence where the code ends."),
+            fence,
+            probable=not statements or statements[-1].line < fence.line,
+        )
+
+
+def find_duplicate_ids(search: Search) -> Iterator[Fault]:
     by_section: dict[object, dict[str, list[Statement]]] = defaultdict(lambda: defaultdict(list))
     for statement, match in _definitions(search.outline):
         if statement.shape != "heading" and search.covers(statement):
@@ -69,7 +80,7 @@ def find_duplicate_ids(search: Search) -> Iterator[Finding]:
         if len(repeated) * 2 > len(uses):
             continue
         for name, (first, second, *others) in repeated.items():
-            finding = Finding(
+            finding = Fault(
                 translate(
                     search.lang, "The id {name} is already used on line {line}.", name=name, line=first.line
                 ),
@@ -80,12 +91,12 @@ def find_duplicate_ids(search: Search) -> Iterator[Finding]:
             yield replace(finding, repeats=[replace(finding, statement=other) for other in others])
 
 
-def find_broken_references(search: Search) -> Iterator[Finding]:
-    first_use: dict[str, Finding] = {}
+def find_broken_references(search: Search) -> Iterator[Fault]:
+    first_use: dict[str, Fault] = {}
     for statement, offset, name in (*_unknown_ids(search.outline), *_unknown_anchors(search.outline)):
         if not search.covers(statement):
             continue
-        finding = Finding(
+        finding = Fault(
             translate(search.lang, "{name} is not in this document.", name=name),
             translate(search.lang, "Correct the reference, or add what it points to."),
             statement,
@@ -133,7 +144,7 @@ def _unknown_anchors(outline: Outline) -> Iterator[tuple[Statement, int, str]]:
         anchors |= {_letters(section.title), _letters(outline.lines[section.line - 1])}
     for statement in outline.statements:
         raw = "\n".join(outline.lines[statement.line - 1 : statement.line_at(len(statement.text))])
-        for match in _ANCHOR_LINK.finditer(raw):
+        for match in _ANCHOR_LINK.finditer(without_struck(raw)):
             target = unquote(match[1])
             in_code = raw.count("`", 0, match.start()) % 2 or "<!--" in raw
             if not in_code and not anchors & {_letters(target), _letters(re.sub(r"-\d+$", "", target))}:

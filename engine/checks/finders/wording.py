@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from engine.checks.finders.base import Finding, Search, as_written, nearest_title, quoted
+from engine.checks.finders.base import Fault, Search, as_written, nearest_title, quoted
 from engine.checks.measures import BOOKKEEPING, has_duration, has_quantity
 from engine.checks.outline import Statement
 from engine.checks.parse import count_words, split_words
@@ -45,7 +45,7 @@ _LENGTH_OF_OUTCOME = re.compile(r"^((?:\s+[a-z]+){3,})\s+for \w+ \w+")
 _GLOSS = re.compile(r"\s*(?:[(（]|that is|i\.e|this means|that means|meaning|specifically|target|即|也就是)")
 
 
-def find_terms(search: Search) -> Iterator[Finding]:
+def find_terms(search: Search) -> Iterator[Fault]:
     rule = search.rule
     anywhere = term_pattern([*rule.terms, *rule.unless_timed, *rule.unless_measured])
     timed, measured = term_pattern(rule.unless_timed), term_pattern(rule.unless_measured)
@@ -62,14 +62,14 @@ def find_terms(search: Search) -> Iterator[Finding]:
             yield _wording_finding(search, statement, matches)
 
 
-def find_pattern(search: Search) -> Iterator[Finding]:
+def find_pattern(search: Search) -> Iterator[Fault]:
     pattern = re.compile(search.rule.pattern or "", re.I | re.M)
     for statement in search.outline.statements:
         if matches := [m for m in search.matches(statement, pattern) if _counts(search, statement, m)]:
             yield _wording_finding(search, statement, matches)
 
 
-def find_long_sentences(search: Search) -> Iterator[Finding]:
+def find_long_sentences(search: Search) -> Iterator[Fault]:
     limit = search.rule.max_words
     for statement in _prose(search):
         if statement.shape == "row" or len(statement.text) <= limit or not search.covers(statement):
@@ -77,11 +77,11 @@ def find_long_sentences(search: Search) -> Iterator[Finding]:
         for start, end in statement.sentences:
             sentence = statement.text[start:end]
             if (words := count_words(sentence)) > limit:
-                yield Finding(
+                yield Fault(
                     translate(
                         search.lang,
-                        "This sentence runs to {words} words; the limit is {limit}.",
-                        words=words,
+                        "This sentence runs to {count} words; the limit is {limit}.",
+                        count=words,
                         limit=limit,
                     ),
                     translate(search.lang, "Split it, one idea to a sentence."),
@@ -94,10 +94,10 @@ def _prose(search: Search) -> Iterator[Statement]:
     return (item for item in search.outline.statements if item.shape not in ("heading", "header"))
 
 
-def _wording_finding(search: Search, statement: Statement, matches: list[re.Match[str]]) -> Finding:
+def _wording_finding(search: Search, statement: Statement, matches: list[re.Match[str]]) -> Fault:
     found = list(dict.fromkeys(as_written(statement, match) for match in matches))
     words = quoted(found)
-    return Finding(
+    return Fault(
         translate(search.lang, "The checklist rules out {words}.", words=words),
         translate(search.lang, "Reword this without {words}.", words=words),
         statement,

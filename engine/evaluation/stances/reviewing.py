@@ -10,7 +10,7 @@ from engine.checks.rules import RuleHit, check_document, check_sample
 from engine.errors import ModelError
 from engine.evaluation.stances.cache import ReplyCache
 from engine.evaluation.stances.cases import Case, check_id
-from engine.evaluation.stances.scoring import Finding
+from engine.evaluation.stances.scoring import Flag
 from engine.language import detect_language
 from engine.records.checklist import Check, Checklist
 from engine.records.evidence import Source
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 ROLE = "reviewer"
 _STATEMENTS_A_CALL = 10
 
-Findings = dict[Case, list[Finding]]
+Flags = dict[Case, list[Flag]]
 
 
 @dataclass(frozen=True)
@@ -58,9 +58,7 @@ async def open_model(settings: Settings | None, notify: Callable[[str], None]) -
             notify(warning)
 
 
-async def review(
-    checklist: Checklist, cases: Sequence[Case], model: Model | None, sample: int = 0
-) -> Findings:
+async def review(checklist: Checklist, cases: Sequence[Case], model: Model | None, sample: int = 0) -> Flags:
     findings = {case: _by_rules(checklist, case) for case in cases}
     if model is None:
         return findings
@@ -83,7 +81,7 @@ async def review(
     return findings
 
 
-def _by_rules(checklist: Checklist, case: Case) -> list[Finding]:
+def _by_rules(checklist: Checklist, case: Case) -> list[Flag]:
     if case.row is None:
         hits = check_document([checklist], case.source, "en")
         return [_from_hit(hit, (hit.line, *hit.related_lines) if hit.line else ()) for hit in hits]
@@ -92,9 +90,9 @@ def _by_rules(checklist: Checklist, case: Case) -> list[Finding]:
     return [_from_hit(hit, ()) for hit in hits]
 
 
-def _from_hit(hit: RuleHit, lines: tuple[int, ...]) -> Finding:
+def _from_hit(hit: RuleHit, lines: tuple[int, ...]) -> Flag:
     words = tuple(word.lower() for word in hit.found)
-    return Finding(check_id(hit.check), lines, hit.severity, hit.problem, "rule", words)
+    return Flag(check_id(hit.check), lines, hit.severity, hit.problem, "rule", words)
 
 
 def _batches(check: Check, cases: Sequence[Case], model: Model) -> list[list[Case]]:
@@ -109,7 +107,7 @@ def _batches(check: Check, cases: Sequence[Case], model: Model) -> list[list[Cas
 
 async def _by_model(
     model: Model, checklist: Checklist, batch: list[Case], sample: int
-) -> list[tuple[Case, Finding]]:
+) -> list[tuple[Case, Flag]]:
     from engine.kinds.review.alone import review_alone
 
     is_document = batch[0].row is None
@@ -137,5 +135,5 @@ def _lines(objection: Objection) -> tuple[int, ...]:
     return tuple(line for line in (objection.line, *objection.related_lines) if line)
 
 
-def _from_objection(objection: Objection, lines: tuple[int, ...]) -> Finding:
-    return Finding(check_id(objection.check), lines, objection.severity, objection.problem, "model")
+def _from_objection(objection: Objection, lines: tuple[int, ...]) -> Flag:
+    return Flag(check_id(objection.check), lines, objection.severity, objection.problem, "model")

@@ -9,7 +9,9 @@ from engine.records.base import Record, Severity
 
 
 @dataclass(frozen=True)
-class Finding:
+class Flag:
+    """What a rule or a model raised, reduced to what scoring needs."""
+
     check: str
     """An id, without its pack."""
     lines: tuple[int, ...]
@@ -33,7 +35,7 @@ class Mark:
     case: Case
     line: int | None
     label: Label | None = None
-    findings: tuple[Finding, ...] = ()
+    findings: tuple[Flag, ...] = ()
 
     @property
     def text(self) -> str:
@@ -78,12 +80,12 @@ def ratio(part: float, whole: float) -> float | None:
     return round(part / whole, 4) if whole else None
 
 
-def mark(findings: Mapping[Case, Sequence[Finding]], checks: Collection[str]) -> list[Mark]:
+def mark(findings: Mapping[Case, Sequence[Flag]], checks: Collection[str]) -> list[Mark]:
     """Score `checks` only. The labels of one that the stance lacks are misses: dropping hides nothing."""
     return [item for case, found in findings.items() for item in _mark_case(case, found, checks)]
 
 
-def _mark_case(case: Case, found: Sequence[Finding], checks: Collection[str]) -> Iterable[Mark]:
+def _mark_case(case: Case, found: Sequence[Flag], checks: Collection[str]) -> Iterable[Mark]:
     for label in case.labels:
         if label.check in checks:
             matching = tuple(finding for finding in found if finding.matches(label))
@@ -91,7 +93,7 @@ def _mark_case(case: Case, found: Sequence[Finding], checks: Collection[str]) ->
                 "catch" if matching else "miss", label.check, case, _first(label.lines), label, matching
             )
     # A rule and a model that object to the same line raise one alarm between them.
-    alarms: dict[tuple[str, int | None], list[Finding]] = {}
+    alarms: dict[tuple[str, int | None], list[Flag]] = {}
     for finding in found:
         if finding.check not in checks or not case.judges(finding.check):
             continue
