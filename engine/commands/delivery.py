@@ -13,11 +13,10 @@ import click
 from engine.api import Interrupted
 from engine.errors import InputError
 from engine.jobs.execute import Watcher
+from engine.kinds.reports import check_outputs, print_result, write_output
 from engine.kinds.result import Result
 from engine.records.base import Severity
 from engine.render.live import live_view
-from engine.render.output import check_outputs, write_output
-from engine.render.terminal import print_result
 from engine.runs.store import Run
 from engine.safe import strip_controls
 from engine.settings import load_settings

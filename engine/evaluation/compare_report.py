@@ -5,9 +5,10 @@ from pathlib import Path
 
 from engine.evaluation.compare import ModeComparison, Side
 from engine.files import check_destination, write_destination
-from engine.language import say, translate
+from engine.language import translate, translate_in
 from engine.render.chart_screen import print_blocks, report_console
 from engine.render.html.charts import BarChart, Block, Paragraph, Table, chart_page
+from engine.render.labels import Label, Labels, pgettext
 
 
 def check_report_paths(paths: Sequence[Path], *, force: bool) -> None:
@@ -27,34 +28,33 @@ def write_comparison(comparison: ModeComparison, path: Path) -> None:
         write_destination(path, comparison.model_dump_json(indent=2) + "\n")
 
 
-def _measures(side: Side) -> dict[tuple[str, str], float | None]:
+def _measures(side: Side) -> dict[Label, float | None]:
     usage = side.usage
     return {
-        ("Cited facts", "引用的事实"): side.cited_facts,
-        ("Acceptance tests", "验收测试"): side.acceptance_tests,
-        ("Testable acceptance tests", "可测的验收测试"): side.testable_acceptance_tests,
-        ("Problems caught", "已发现的问题"): side.problems_caught,
-        ("Problems left", "遗留问题"): side.problems_left,
-        ("Blockers and major problems left", "遗留的严重问题"): side.serious_problems_left,
-        ("Tokens", "词元"): usage.tokens,
-        ("Seconds", "秒"): usage.seconds and round(usage.seconds, 1),
+        pgettext("comparison", "Cited facts"): side.cited_facts,
+        pgettext("comparison", "Acceptance tests"): side.acceptance_tests,
+        pgettext("comparison", "Testable acceptance tests"): side.testable_acceptance_tests,
+        pgettext("comparison", "Problems caught"): side.problems_caught,
+        pgettext("comparison", "Problems left"): side.problems_left,
+        pgettext("comparison", "Blockers and major problems left"): side.serious_problems_left,
+        pgettext("comparison", "Tokens"): usage.tokens,
+        pgettext("comparison", "Seconds"): usage.seconds and round(usage.seconds, 1),
     }
 
 
 def _blocks(comparison: ModeComparison) -> list[Block]:
     lang, single, team = comparison.lang, comparison.single, comparison.team
-    left = single.serious_problems_left, team.serious_problems_left
     if comparison.single_was_enough:
         verdict = translate(lang, "The single agent was enough.")
     else:
         verdict = translate(lang, "The team did better.")
-    verdict += translate(
+    left = translate(
         lang,
-        " Serious problems left: {left} by the single agent, {left2} by the team.",
-        left=left[0],
-        left2=left[1],
+        "Serious problems left: {single} by the single agent, {team} by the team.",
+        single=single.serious_problems_left,
+        team=team.serious_problems_left,
     )
-    names = [say(lang, *label) for label in _measures(single)]
+    names = [translate_in(lang, *label) for label in _measures(single)]
     series = {
         translate(lang, "Single"): list(_measures(single).values()),
         translate(lang, "Team"): list(_measures(team).values()),
@@ -63,13 +63,13 @@ def _blocks(comparison: ModeComparison) -> list[Block]:
         [name, *("?" if values[row] is None else f"{values[row]:,.10g}" for values in series.values())]
         for row, name in enumerate(names)
     ]
-    rows.append([translate(lang, "Run"), single.run_id, team.run_id])
+    rows.append([translate_in(lang, "comparison", "Run"), single.run_id, team.run_id])
     rows.append([translate(lang, "Its review"), single.review_run_id, team.review_run_id])
     caveat = translate(
         lang, "This rests on one review of each result. A difference of one or two problems may be chance."
     )
     return [
-        Paragraph(verdict, lead=True),
+        Paragraph(Labels(lang).paragraph([verdict, left]), lead=True),
         Table(comparison.idea[:200], ["", *series], rows),
         BarChart(translate(lang, "Side by side"), names, series, scale_each_group=True),
         Paragraph(caveat),

@@ -12,13 +12,13 @@ from engine.errors import BudgetError, MootError, StorageError
 from engine.evidence.library import Library
 from engine.jobs.assemble import assemble
 from engine.kinds.registry import action_named, kind_of
+from engine.kinds.reports import to_markdown
 from engine.kinds.result import Result
 from engine.language import translate
 from engine.records.base import CODE, PERSON
 from engine.records.events import Event, Spoke, Started, Stopped
 from engine.records.inputs import Inputs
 from engine.records.transcript import fold
-from engine.render.markdown import to_markdown
 from engine.runs.store import Run
 from engine.runs.telemetry import export_spans
 from engine.runs.trace import Trace, turns_in

@@ -1,8 +1,103 @@
-"""A result of any kind, printed, exported or read back."""
+"""A result of any kind, printed, exported or read back.
 
-from engine.render.edits import read_edits
-from engine.render.markdown import to_markdown
-from engine.render.output import check_outputs, write_output
-from engine.render.terminal import print_result
+Each writer is imported when it is needed: some take longer to load than to run.
+"""
 
-__all__ = ["check_outputs", "print_result", "read_edits", "to_markdown", "write_output"]
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.errors import InputError
+from engine.files import check_destination, write_destination
+from engine.kinds import registry
+from engine.records.events import Event
+from engine.records.inputs import Inputs
+from engine.records.result import BaseResult
+from engine.render.labels import Labels
+from engine.render.layout.base import AnyLayout
+from engine.render.markdown import write_markdown
+
+if TYPE_CHECKING:
+    from engine.render.edits import Edits
+
+EXTENSIONS = (".md", ".json", ".html", ".docx", ".sarif", ".csv")
+
+
+def layout_of(result: BaseResult) -> AnyLayout:
+    layout: type[AnyLayout] = registry.kind_class(result.kind).layout()
+    return layout.of(result)
+
+
+def labels_of(kind: str, lang: str) -> Labels:
+    """The words of every report, with the names of this kind's fields."""
+    return Labels(lang, registry.kind_class(kind).layout().labels)
+
+
+def print_result(result: BaseResult) -> None:
+    from engine.render.terminal import print_layout
+
+    print_layout(layout_of(result))
+
+
+def to_markdown(result: BaseResult) -> str:
+    return write_markdown(layout_of(result).filed())
+
+
+def to_docx(result: BaseResult) -> bytes:
+    from engine.render.word import write_docx
+
+    return write_docx(layout_of(result))
+
+
+def to_html(result: BaseResult, inputs: Inputs, events: Sequence[Event]) -> str:
+    from engine.render.html.page import write_html
+
+    return write_html(layout_of(result), inputs, events)
+
+
+def to_sarif(result: BaseResult, inputs: Inputs) -> str:
+    from engine.render.sarif import write_sarif
+
+    return write_sarif(layout_of(result), inputs)
+
+
+def to_csv(result: BaseResult) -> str:
+    from engine.render.tracker import write_csv
+
+    return write_csv(layout_of(result))
+
+
+def read_edits(path: Path, parent: BaseResult) -> "Edits":
+    from engine.render.edits import edits_in
+
+    return edits_in(path, layout_of(parent))
+
+
+def check_outputs(paths: Sequence[Path], *, force: bool) -> None:
+    """Refuse what could not be written, before anything is spent on it."""
+    for path in paths:
+        check_destination(path, EXTENSIONS, force=force)
+
+
+def write_output(result: BaseResult, path: Path, *, inputs: Inputs, events: Sequence[Event]) -> None:
+    """Write the whole file or leave the old one. Whether it may be replaced is `check_outputs`' question."""
+    remedy = f"The run is saved: `moot show {result.run_id} --out PATH` writes it elsewhere."
+    if any(Path(name).exists() and path.exists() and path.samefile(name) for name in result.brief.files):
+        raise InputError(f"{path} is the file under review, which Moot never changes. {remedy}")
+    write_destination(path, _render(result, path.suffix.lower(), inputs, events), remedy)
+
+
+def _render(result: BaseResult, extension: str, inputs: Inputs, events: Sequence[Event]) -> str | bytes:
+    match extension:
+        case ".md":
+            return to_markdown(result)
+        case ".html":
+            return to_html(result, inputs, events)
+        case ".docx":
+            return to_docx(result)
+        case ".sarif":
+            return to_sarif(result, inputs)
+        case ".csv":
+            return to_csv(result)
+    return json.dumps(result.model_dump(mode="json"), ensure_ascii=False, indent=2) + "\n"

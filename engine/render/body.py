@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block.table import escapedSplit
 from markdown_it.token import Token
 
+from engine.render.labels import WIDE
 from engine.render.outline import (
     Block,
     Code,
@@ -23,9 +24,6 @@ from engine.render.outline import (
     prose,
 )
 from engine.safe import strip_controls
-
-WIDE = r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]"
-"""A Chinese or Japanese character, beside which a wrapped line implies no space."""
 
 
 @cache

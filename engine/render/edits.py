@@ -14,19 +14,11 @@ from typing import Any
 from rapidfuzz import fuzz, process
 
 from engine.errors import InputError
-from engine.kinds.result import Result
 from engine.records.transcript import strings_in
-from engine.render.labels import Labels
-from engine.render.layout.page import Page
-from engine.render.outline import Block, Heading, plain
+from engine.render.layout.base import AnyLayout
 from engine.render.phrases import shorten
-from engine.render.readback.document import read_document
-from engine.render.readback.export import Export, open_export
-from engine.render.readback.prd import read_prd
-from engine.render.readback.reading import Loose, Reading, sameness
-
-# These always have a value, so a line that no longer shows one leaves it as it was.
-_NEVER_EMPTY = ("priority", "module", "topic", "likelihood", "impact")
+from engine.render.readback.export import open_export
+from engine.render.readback.reading import Loose, ParsedExport, Reader, sameness
 
 
 @dataclass
@@ -38,10 +30,11 @@ class Edits:
     """Added or changed text that is no field, moves and comments, each after the place where it was found."""
 
 
-def read_edits(path: Path, parent: Result) -> Edits:
-    page = Page(parent)
-    export = open_export(path, parent)
-    before, after = _readings(export, page)
+def edits_in(path: Path, layout: AnyLayout) -> Edits:
+    export = open_export(path, layout)
+    page, parent, reader = export.layout, layout.result, export.layout.reader()
+    before = reader.read(export.untouched, None)
+    after = reader.read(export.edited, before)
     if page.parts.keys() & before.fields and not page.parts.keys() & after.fields:
         raise InputError(
             f"{path} has none of the element ids of run {parent.run_id}. "
@@ -51,13 +44,13 @@ def read_edits(path: Path, parent: Result) -> Edits:
     added = _surplus(after.loose, before.loose)
     for part_id in before.fields | after.fields:
         if part_id in after.fields or part_id == "summary":
-            fields = _changed_fields(part_id, before, after, added, page)
+            fields = _changed_fields(part_id, before, after, added, reader)
             edits.changed |= {part_id: fields} if fields else {}
         elif part_id != "title" and not _still_there(part_id, before, added):
             edits.removed.append(part_id)
     if not before.fields:
-        added += _deletions(before.loose, after.loose, page.t)
-    added += _moves(before, after, edits, page.t)
+        added += _deletions(before.loose, after.loose, reader)
+    added += _moves(before, after, edits, reader)
     added += [Loose(shorten(anchor, 80), text) for anchor, text in export.notes]
     # A new heading is named once, in front of what it holds.
     places = {loose.under for loose in added}
@@ -69,28 +62,6 @@ def read_edits(path: Path, parent: Result) -> Edits:
     return edits
 
 
-def _readings(export: Export, page: Page) -> tuple[Reading, Reading]:
-    prd, document = page.result.prd, page.result.document
-    if prd:
-        before = read_prd(export.untouched, page, prd, None)
-        texts = [*(loose.text for loose in before.loose), *strings_in(before.fields)]
-        ordinary = {sameness(row) for text in texts for row in text.split("\n\n")}
-        return before, read_prd(export.edited, page, prd, ordinary)
-    if document:
-        return read_document(export.untouched, page, document), read_document(export.edited, page, document)
-    return _read_lines(export.untouched), _read_lines(export.edited)
-
-
-def _read_lines(blocks: list[Block]) -> Reading:
-    """A ruling has no fields that a person could set: it is the arbiter's."""
-    reading, under = Reading(), ""
-    for block in blocks:
-        reading.leave("" if isinstance(block, Heading) else under, block)
-        if isinstance(block, Heading) and block.level > 1:
-            under = plain(block.line)
-    return reading
-
-
 def _comparable(value: object) -> object:
     if isinstance(value, list):
         return [_comparable(item) for item in value]
@@ -100,13 +71,14 @@ def _comparable(value: object) -> object:
 
 
 def _changed_fields(
-    part_id: str, before: Reading, after: Reading, added: list[Loose], page: Page
+    part_id: str, before: ParsedExport, after: ParsedExport, added: list[Loose], reader: Reader
 ) -> dict[str, Any]:
+    page = reader.page
     old, new = before.fields.get(part_id, {}), after.fields.get(part_id, {})
     changed = {}
     for name in old | new:
         was = old.get(name)
-        if name not in new and (name in _NEVER_EMPTY or _reclaim(strings_in(was), added)):
+        if name not in new and (name in reader.never_empty or _reclaim(strings_in(was), added)):
             continue
         value = new.get(name, "" if isinstance(was, str) else [])
         if value is None or not (value or was) or _same(name, value, was):
@@ -152,7 +124,7 @@ def _reclaim(texts: list[str], added: list[Loose]) -> bool:
     return True
 
 
-def _still_there(part_id: str, before: Reading, added: list[Loose]) -> bool:
+def _still_there(part_id: str, before: ParsedExport, added: list[Loose]) -> bool:
     """Whether an element lost only its id or its form: its text reads as added, in its old place."""
     gist = sameness(max(strings_in(before.fields[part_id]), key=len, default=""))
     place = before.places[part_id]
@@ -190,20 +162,22 @@ def _take(stock: Counter[Any], wanted: object) -> bool:
     return found
 
 
-def _deletions(before: list[Loose], after: list[Loose], t: Labels) -> list[Loose]:
-    """Lines struck from a ruling. The record of the debate below it is the reader's to trim."""
+def _deletions(before: list[Loose], after: list[Loose], reader: Reader) -> list[Loose]:
+    """Lines struck from a report without fields. The record of the debate is the reader's to trim."""
     added = [sameness(loose.text) for loose in _surplus(after, before)]
-    trimmable = (t("more_information"), t("debate"), "")
+    t = reader.page.t
+    trimmable = (t(reader.record_label), "")
     return [
-        Loose(loose.under, t("removed").capitalize() + t.colon + loose.text)
+        Loose(loose.under, t.gettext("Removed: {text}", text=loose.text))
         for loose in _surplus(before, after)
         if loose.under not in trimmable
         and not process.extractOne(sameness(loose.text), added, scorer=fuzz.ratio, score_cutoff=60)
     ]
 
 
-def _moves(before: Reading, after: Reading, edits: Edits, t: Labels) -> list[Loose]:
+def _moves(before: ParsedExport, after: ParsedExport, edits: Edits, reader: Reader) -> list[Loose]:
     """Elements that went under another heading, or changed places under their own."""
+    t = reader.page.t
     headings = {*after.fields, *(loose.text for loose in after.loose)}
     moved = [
         part_id
@@ -213,7 +187,7 @@ def _moves(before: Reading, after: Reading, edits: Edits, t: Labels) -> list[Loo
     notes = [
         Loose(after.places[part_id], t.gettext("{part_id} was moved here.", part_id=part_id))
         for part_id in moved
-        if "module" not in edits.changed.get(part_id, {})
+        if reader.parent_field not in edits.changed.get(part_id, {})
     ]
     for place in dict.fromkeys(before.places.values()):
         was = [
@@ -222,5 +196,5 @@ def _moves(before: Reading, after: Reading, edits: Edits, t: Labels) -> list[Loo
             if old == place and key in after.places and key not in moved
         ]
         if was != (now := [part_id for part_id in after.places if part_id in was]):
-            notes.append(Loose(place, t.gettext("New order: ") + ", ".join(now)))
+            notes.append(Loose(place, t.gettext("New order: {ids}", ids=", ".join(now))))
     return notes

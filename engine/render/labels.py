@@ -1,230 +1,193 @@
-"""Every heading and enum word of a report, in English and Chinese."""
+"""The headings, enum words and punctuation of reports, in the output language."""
 
-from engine.language import is_chinese, translate
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from functools import reduce
 
-_LABELS: dict[str, tuple[str, str]] = {
-    # Enum values, under their own names.
-    "blocker": ("blocker", "阻断"),
-    "major": ("major", "重要"),
-    "minor": ("minor", "次要"),
-    "fixed": ("fixed", "已修复"),
-    "upheld": ("upheld", "成立"),
-    "withdrawn": ("withdrawn", "已撤回"),
-    "overruled": ("overruled", "已驳回"),
-    "accepted_risk": ("accepted risk", "接受风险"),
-    "open": ("open", "未决"),
-    "low": ("low", "低"),
-    "medium": ("medium", "中"),
-    "high": ("high", "高"),
-    "pass": ("pass", "满足"),
-    "fail": ("fail", "不满足"),
-    "unknown": ("unknown", "未知"),
-    "new": ("new", "新增"),
-    "revised": ("revised", "已修订"),
-    "unchanged": ("unchanged", "未改动"),
-    "removed": ("removed", "已删除"),
-    "patched": ("patched", "修改"),
-    "rebutted": ("rebutted", "反驳"),
-    "conceded": ("conceded", "承认"),
-    "pressed": ("pressed", "坚持"),
-    "accepted": ("accepted", "接受"),
-    "ruled": ("ruled", "裁定"),
-    "converged": ("converged", "已收敛"),
-    "stalled": ("stalled", "陷入僵局"),
-    "breaker": ("stopped at the round limit", "达到轮数上限"),
-    "no_debate": ("no debate", "未进行辩论"),
-    "budget": ("out of budget", "预算用尽"),
-    "error": ("stopped by an error", "因错误中止"),
-    "interrupted": ("interrupted", "已中断"),
-    "decided": ("Decided", "已裁定"),
-    "insufficient_evidence": ("The evidence cannot settle this", "现有证据不足以裁定"),
-    "none_qualifies": ("No option qualifies", "没有符合条件的选项"),
-    "ready": ("ready", "可以通过"),
-    "needs_work": ("needs work", "需要修改"),
-    "not_ready": ("not ready", "不能通过"),
-    # Speakers.
-    "researcher": ("researcher", "研究员"),
-    "planner": ("planner", "规划师"),
-    "analyst": ("analyst", "分析师"),
-    "architect": ("architect", "架构师"),
-    "writer": ("writer", "撰稿人"),
-    "modeller": ("data modeller", "数据建模师"),
-    "reviewer": ("reviewer", "评审"),
-    "arbiter": ("arbiter", "仲裁人"),
-    "code": ("a rule", "规则"),
-    "person": ("a person", "人工"),
-    # Any result.
-    "status": ("Status", "状态"),
-    "proposed": ("Proposed", "提议中"),
-    "date": ("Date", "日期"),
-    "run": ("Run", "运行编号"),
-    "revises": ("Revises", "修订自"),
-    "models": ("Models", "模型"),
-    "usage": ("Usage", "用量"),
-    "incomplete": ("This result is incomplete", "此结果不完整"),
-    "standing": ("Objections that still stand", "仍然成立的异议"),
-    "warnings": ("Warnings", "警告"),
-    "assumptions": ("Assumptions", "假设"),
-    "assumption": ("assumption", "假设"),
-    "least_certain": ("Check these first", "请优先核对"),
-    "certainty": ("certainty", "把握"),
-    "flagged": ("needs a person", "需人工核对"),
-    "changes": ("What changed", "本次变更"),
-    "asked": ("Latest request", "最近的修改要求"),
-    "before": ("Before", "修改前"),
-    "after": ("After", "修改后"),
-    "debate": ("Record of the debate", "辩论记录"),
-    "objections": ("Objections", "异议"),
-    "objection": ("Objection", "异议"),
-    "target": ("Target", "对象"),
-    "check": ("Check", "检查项"),
-    "severity": ("Severity", "严重程度"),
-    "problem": ("Problem", "问题"),
-    "outcome": ("Outcome", "结果"),
-    "suggestion": ("Fix", "修改建议"),
-    "reviewer_score": ("Reviewer's score", "评审得分"),
-    "evidence": ("Evidence", "证据"),
-    "quotes_found": ("Quotes found in the sources", "在资料中找到的引文"),
-    "quote": ("Quote", "引文"),
-    "brief": ("brief", "任务说明"),
-    "id": ("ID", "编号"),
-    "risks": ("Risks", "风险"),
-    "risk": ("Risk", "风险"),
-    "likelihood": ("Likelihood", "可能性"),
-    "impact": ("Impact", "影响"),
-    "mitigation": ("Mitigation", "应对措施"),
-    # A decision.
-    "decision": ("Decision", "决策"),
-    "context": ("Context and Problem Statement", "背景与问题"),
-    "drivers": ("Decision Drivers", "决策因素"),
-    "considered": ("Considered Options", "备选方案"),
-    "decision_outcome": ("Decision Outcome", "决策结果"),
-    "consequences": ("Consequences", "后果"),
-    "confirmation": ("Confirmation", "确认"),
-    "pros_cons": ("Pros and Cons of the Options", "各方案的利弊"),
-    "more_information": ("More Information", "更多信息"),
-    "chosen": ("Chosen option", "选定方案"),
-    "options": ("Options", "方案"),
-    "option": ("Option", "方案"),
-    "rationale": ("Why", "理由"),
-    "confidence": ("Confidence", "置信度"),
-    "dissent": ("Strongest dissent", "最有力的反对意见"),
-    "would_reverse": ("What would reverse it", "何种情况会推翻结论"),
-    "conditions": ("Conditions", "前提条件"),
-    "missing_evidence": ("Find out", "需要查明"),
-    "still_unknown": ("Still unknown", "尚不清楚"),
-    "case": ("Case", "论据"),
-    "musts": ("Must-haves", "硬性要求"),
-    "must": ("Must", "硬性要求"),
-    "criteria": ("Criteria", "评分标准"),
-    "weight": ("weight", "权重"),
-    "criterion": ("Criterion", "评分标准"),
-    "scores": ("Scores", "评分"),
-    "reason": ("Reason", "理由"),
-    "topic": ("Topic", "主题"),
-    "total": ("Weighted score", "加权得分"),
-    "disqualified": ("disqualified", "已淘汰"),
-    "comparisons": ("Figures compared by code", "由代码比较的数字"),
-    "holds": ("holds", "成立"),
-    "does_not_hold": ("does not hold", "不成立"),
-    # A PRD.
-    "prd": ("Product requirements", "产品需求文档"),
-    "title": ("Title", "标题"),
-    "summary": ("Summary", "摘要"),
-    "overview": ("Overview", "概述"),
-    "text": ("Text", "内容"),
-    "question": ("Question", "问题"),
-    "relation": ("Relation", "关系"),
-    "background": ("Background", "背景"),
-    "positioning": ("Positioning", "定位"),
-    "value_proposition": ("Value proposition", "价值主张"),
-    "differentiation": ("Differentiation", "差异化"),
-    "personas": ("Personas", "用户画像"),
-    "needs": ("Needs", "需求"),
-    "constraints": ("Constraints", "约束"),
-    "goals": ("Goals", "目标"),
-    "goal": ("Goal", "目标"),
-    "measure": ("Measure", "衡量方式"),
-    "non_goals": ("Non-goals", "非目标"),
-    "competitors": ("Competitors", "竞品对比"),
-    "name": ("Name", "名称"),
-    "strengths": ("Strengths", "优点"),
-    "weaknesses": ("Weaknesses", "不足"),
-    "our_difference": ("Our difference", "我们的差异"),
-    "architecture": ("Information architecture", "信息架构"),
-    "modules": ("Modules", "模块"),
-    "module": ("Module", "模块"),
-    "responsibility": ("Responsibility", "职责"),
-    "features": ("Features", "功能"),
-    "depends_on": ("Depends on", "依赖"),
-    "description": ("Description", "说明"),
-    "business_rules": ("Business rules", "业务规则"),
-    "interactions": ("Interactions", "交互细节"),
-    "main_flow": ("Main flow", "主流程"),
-    "branch_flows": ("Branch flows", "分支流程"),
-    "exception_flows": ("Exception flows", "异常流程"),
-    "analytics_events": ("Analytics events", "埋点事件"),
-    "requirements": ("Requirements", "需求"),
-    "statement": ("Statement", "描述"),
-    "priority": ("Priority", "优先级"),
-    "acceptance": ("Acceptance tests", "验收测试"),
-    "given": ("Given", "假如"),
-    "when": ("when", "当"),
-    "then": ("then", "那么"),
-    "covers": ("Covers", "对应硬性要求"),
-    "non_functional": ("Non-functional requirements", "非功能需求"),
-    "category": ("Category", "类别"),
-    "verification": ("How it is tested", "验证方式"),
-    "metrics": ("Success metrics", "成功指标"),
-    "metric_target": ("Target", "目标值"),
-    "method": ("Method", "统计方法"),
-    "entities": ("Data model", "数据模型"),
-    "fields": ("Fields", "字段"),
-    "relations": ("Relations", "关系"),
-    "open_questions": ("Open questions", "待定问题"),
-    # A document or a review.
-    "heading": ("Heading", "标题"),
-    "body": ("Text", "正文"),
-    "facts": ("Citations", "引用"),
-    "dismissed": ("Findings set aside", "未采纳的问题"),
-    "contents": ("Contents", "目录"),
-    "unsourced_background": ("Background knowledge, unsourced", "背景知识（无出处）"),
-    "review": ("Review", "评审"),
-    "findings": ("Findings", "发现的问题"),
-    "verdict": ("Verdict", "结论"),
-    "score": ("Score", "评分"),
-    "checks": ("Checks performed", "已执行的检查"),
-    "fixes": ("Fixes, most urgent first", "修改建议（按紧急程度排序）"),
-    "in_baseline": ("in the baseline", "已在基线中"),
-    "related_lines": ("See also lines", "另见行"),
-    "rules_only": ("rules only, no model", "仅用规则，未调用模型"),
+from engine.language import translate, translate_in, translate_plural
+
+Label = tuple[str, str]
+"""A gettext context and a message. One word needs a context, as it translates differently in each."""
+
+WIDE = r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]"
+"""A Chinese or Japanese character, beside which a wrapped line implies no space."""
+
+
+def pgettext(context: str, message: str) -> Label:
+    """Mark a label for the catalogues. `Labels` translates it, once the language is known."""
+    return context, message
+
+
+_LABELS = {
+    "blocker": pgettext("report", "blocker"),
+    "major": pgettext("report", "major"),
+    "minor": pgettext("report", "minor"),
+    "fixed": pgettext("report", "fixed"),
+    "upheld": pgettext("report", "upheld"),
+    "withdrawn": pgettext("report", "withdrawn"),
+    "overruled": pgettext("report", "overruled"),
+    "accepted_risk": pgettext("report", "accepted risk"),
+    "open": pgettext("report", "open"),
+    "low": pgettext("report", "low"),
+    "medium": pgettext("report", "medium"),
+    "high": pgettext("report", "high"),
+    "new": pgettext("report", "new"),
+    "revised": pgettext("report", "revised"),
+    "unchanged": pgettext("report", "unchanged"),
+    "removed": pgettext("report", "removed"),
+    "patched": pgettext("report", "patched"),
+    "rebutted": pgettext("report", "rebutted"),
+    "conceded": pgettext("report", "conceded"),
+    "pressed": pgettext("report", "pressed"),
+    "accepted": pgettext("report", "accepted"),
+    "ruled": pgettext("report", "ruled"),
+    "converged": pgettext("report", "ended with no serious objection left open"),
+    "stalled": pgettext("report", "ended because the last round brought nothing new"),
+    "breaker": pgettext("report", "ended at the round limit with objections still disputed"),
+    "no_debate": pgettext("report", "no debate"),
+    "budget": pgettext("report", "out of budget"),
+    "error": pgettext("report", "stopped by an error"),
+    "interrupted": pgettext("report", "interrupted"),
+    "researcher": pgettext("report", "researcher"),
+    "planner": pgettext("report", "planner"),
+    "analyst": pgettext("report", "analyst"),
+    "architect": pgettext("report", "architect"),
+    "writer": pgettext("report", "writer"),
+    "modeller": pgettext("report", "data modeller"),
+    "reviewer": pgettext("report", "reviewer"),
+    "arbiter": pgettext("report", "arbiter"),
+    "code": pgettext("report", "a rule"),
+    "person": pgettext("report", "a person"),
+    "run": pgettext("report", "Run"),
+    "revises": pgettext("report", "Revises"),
+    "models": pgettext("report", "Models"),
+    "usage": pgettext("report", "Usage"),
+    "incomplete": pgettext("report", "This result is incomplete"),
+    "standing": pgettext("report", "Objections that still stand"),
+    "warnings": pgettext("report", "Warnings"),
+    "assumptions": pgettext("report", "Assumptions"),
+    "assumption": pgettext("report", "assumption"),
+    "least_certain": pgettext("report", "Check these first"),
+    "low_certainty": pgettext("report", "low certainty"),
+    "medium_certainty": pgettext("report", "medium certainty"),
+    "high_certainty": pgettext("report", "high certainty"),
+    "certainty": pgettext("report", "certainty"),
+    "flagged": pgettext("report", "needs a person"),
+    "changes": pgettext("report", "What changed"),
+    "asked": pgettext("report", "Latest request"),
+    "before": pgettext("report", "Before"),
+    "after": pgettext("report", "After"),
+    "debate": pgettext("report", "Record of the debate"),
+    "objections": pgettext("report", "Objections"),
+    "objection": pgettext("report", "Objection"),
+    "target": pgettext("report", "Target"),
+    "check": pgettext("report", "Check"),
+    "severity": pgettext("report", "Severity"),
+    "problem": pgettext("report", "Problem"),
+    "outcome": pgettext("report", "Outcome"),
+    "suggestion": pgettext("report", "Fix"),
+    "reviewer_score": pgettext("report", "Reviewer's score"),
+    "evidence": pgettext("report", "Evidence"),
+    "quotes_found": pgettext("report", "Quotes found in the sources"),
+    "quote": pgettext("report", "Quote"),
+    "brief": pgettext("report", "brief"),
+    "id": pgettext("report", "ID"),
+    "risks": pgettext("report", "Risks"),
+    "risk": pgettext("report", "Risk"),
+    "likelihood": pgettext("report", "Likelihood"),
+    "impact": pgettext("report", "Impact"),
+    "mitigation": pgettext("report", "Mitigation"),
+    "decision": pgettext("report", "Decision"),
+    "rationale": pgettext("report", "Why"),
+    "reason": pgettext("report", "Reason"),
+    "prd": pgettext("report", "Product requirements"),
+    "title": pgettext("report", "Title"),
+    "summary": pgettext("report", "Summary"),
+    "text": pgettext("report", "Text"),
+    "question": pgettext("report", "Question"),
+    "constraints": pgettext("report", "Constraints"),
+    "name": pgettext("report", "Name"),
+    "description": pgettext("report", "Description"),
+    "facts": pgettext("report", "Citations"),
+    "contents": pgettext("report", "Contents"),
+    "review": pgettext("report", "Review"),
+    "verdict": pgettext("report", "Verdict"),
+    "in_baseline": pgettext("report", "in the baseline"),
+    "related_lines": pgettext("report", "See also lines"),
+}
+_CHECKS = {
+    "contradiction": pgettext("check", "contradiction"),
+    "scope-conflict": pgettext("check", "conflict of scope"),
+    "missing-requirement": pgettext("check", "missing requirement"),
+    "missing-exception-flow": pgettext("check", "missing exception flow"),
+    "undefined-state": pgettext("check", "undefined state"),
+    "unmeasurable-goal": pgettext("check", "unmeasurable goal"),
+    "untestable-acceptance": pgettext("check", "untestable acceptance test"),
+    "vague-term": pgettext("check", "vague term"),
+    "placeholder": pgettext("check", "placeholder"),
+    "unsourced-figure": pgettext("check", "unsourced figure"),
+    "missing-non-goals": pgettext("check", "missing non-goals"),
+    "missing-goals": pgettext("check", "missing goals"),
+    "missing-acceptance": pgettext("check", "missing acceptance test"),
+    "empty-section": pgettext("check", "empty section"),
+    "duplicate-id": pgettext("check", "id used twice"),
+    "broken-reference": pgettext("check", "broken reference"),
+    "uncovered-must-have": pgettext("check", "must-have not covered"),
+    "change": pgettext("check", "requested change"),
+    "objection": pgettext("check", "a person's objection"),
 }
 
 
 class Labels:
-    """The words of one language: `t = Labels(result.brief.lang)`, then `t("goals")` or `t(item.outcome)`."""
+    """The words of one language: `t = Labels(result.brief.lang)`, then `t("risks")` or `t(item.outcome)`."""
 
-    def __init__(self, lang: str) -> None:
+    def __init__(self, lang: str, own: Mapping[str, Label] | None = None) -> None:
+        """`own` holds a kind's labels."""
         self.lang = lang
-        self.chinese = is_chinese(lang)
-        self.colon = self.say(": ", "：")
-        self.comma = self.say(", ", "，")
+        self._labels = {**_LABELS, **(own or {})}
+        self.colon = self.pgettext("punctuation", ": ")
+        self.comma = self.pgettext("punctuation", ", ")
+        self.semicolon = self.pgettext("punctuation", "; ")
+        self.wide = bool(re.match(WIDE, self.colon))
+        """Whether the language is set in full-width characters, with no spaces between words."""
 
     def __call__(self, key: str) -> str:
         """The word for a key. A role or kind that a user defined has none, and reads as its name."""
-        pair = _LABELS.get(key)
-        return self.say(*pair) if pair else key.replace("_", " ")
+        return self.pgettext(*self._labels[key]) if key in self._labels else key.replace("_", " ")
+
+    def check(self, name: str) -> str:
+        """`core.vague-term` in words."""
+        short = name.rpartition(".")[2]
+        return self.pgettext(*_CHECKS[short]) if short in _CHECKS else re.sub("[-_]", " ", short)
 
     def gettext(self, message: str, /, **values: object) -> str:
         return translate(self.lang, message, **values)
 
-    def say(self, english: str, chinese: str) -> str:
-        return chinese if self.chinese else english
+    def ngettext(self, one: str, many: str, count: int, /, **values: object) -> str:
+        return translate_plural(self.lang, one, many, count, **values)
 
-    def count(self, number: int, noun: str, chinese: str) -> str:
-        """`1 round`, `2 rounds` or `2 轮`."""
-        return self.say(f"{number:,} {noun}{'' if number == 1 else 's'}", f"{number:,} {chinese}")
+    def pgettext(self, context: str, message: str, /, **values: object) -> str:
+        return translate_in(self.lang, context, message, **values)
 
     def aside(self, text: str) -> str:
         """The text in brackets, spaced to follow a word."""
-        return self.say(f" ({text})", f"（{text}）")
+        return self.pgettext("punctuation", " ({text})", text=text)
+
+    def sentence(self, text: str) -> str:
+        return self.pgettext("punctuation", "{text}.", text=text)
+
+    def paragraph(self, sentences: Iterable[str]) -> str:
+        """The sentences that are not empty, one after another."""
+
+        def join(first: str, second: str) -> str:
+            return self.pgettext("punctuation", "{first} {second}", first=first, second=second)
+
+        return reduce(join, [text for text in sentences if text] or [""])
+
+    def tally(self, keys: Iterable[str]) -> str:
+        """`1 fixed, 3 upheld`, in the order in which each key first comes."""
+        return self.comma.join(
+            self.pgettext("tally", "{count} {label}", count=count, label=self(key))
+            for key, count in Counter(keys).items()
+        )

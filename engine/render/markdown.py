@@ -3,9 +3,19 @@
 import re
 from dataclasses import replace
 
-from engine.kinds.result import Result
-from engine.render.layout.report import outline_of
-from engine.render.outline import Block, Code, Diagram, Heading, Item, Line, Paragraph, Quote, Table, merged
+from engine.render.outline import (
+    Block,
+    Code,
+    Diagram,
+    Heading,
+    Item,
+    Line,
+    Paragraph,
+    Property,
+    Quote,
+    Table,
+    merged,
+)
 
 _INLINE_MARKUP = re.compile(
     r"""
@@ -33,15 +43,14 @@ _BLOCK_MARKUP = re.compile(
 )
 
 
-def to_markdown(result: Result) -> str:
-    return write_markdown(outline_of(result))
-
-
-def write_markdown(blocks: list[Block]) -> str:
-    written: list[str] = []
+def write_markdown(blocks: list[Block], *, front_matter: bool = True) -> str:
+    entries = [block.entry for block in blocks if front_matter and isinstance(block, Property)]
+    written = ["---", *entries, "---", ""] if entries else []
     margins: list[str] = []  # The indent that each enclosing list item asks of its content.
     previous: Block | None = None
     for block in blocks:
+        if entries and isinstance(block, Property):
+            continue
         del margins[0 if isinstance(block, Heading | Diagram) else block.depth :]
         margin = "".join(margins)
         if previous and not _follows_closely(previous, block):

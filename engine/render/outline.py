@@ -51,6 +51,18 @@ class Item:
 
 
 @dataclass(frozen=True)
+class Unwrapped(Paragraph):
+    """Lines that a terminal leaves whole, so that a location in them can be clicked."""
+
+
+@dataclass(frozen=True)
+class Property(Item):
+    """A fact about the file, which Markdown holds in its front matter as `entry`."""
+
+    entry: str = ""
+
+
+@dataclass(frozen=True)
 class Quote:
     line: Line
     depth: int = 0

@@ -1,16 +1,16 @@
 """The sentences about a run that every report format shares."""
 
 import os
-import re
 from contextlib import suppress
 from pathlib import Path
 
-from engine.kinds.prd.record import Acceptance
-from engine.kinds.result import Result
 from engine.records.evidence import BRIEF_SOURCE, Fact
 from engine.records.objection import Objection
+from engine.records.result import BaseResult
 from engine.render.labels import Labels
 from engine.safe import one_line
+
+LONGEST_TITLE = 250  # Trackers commonly refuse more than 255 characters.
 
 
 def shorten(text: str, limit: int) -> str:
@@ -22,7 +22,7 @@ def shorten(text: str, limit: int) -> str:
     return (whole_words if len(whole_words) > limit // 2 else text[: limit - 1]) + "…"
 
 
-def subject(result: Result) -> str:
+def subject(result: BaseResult) -> str:
     """The brief's first line, as a title."""
     lines = (one_line(row).lstrip("# ") for row in result.brief.text.splitlines())
     return shorten(next(filter(None, lines), result.kind), 160)
@@ -54,19 +54,6 @@ def finding_location(finding: Objection) -> str:
     return (finding.source or finding.target) + (f":{finding.line}" if finding.line else "")
 
 
-def acceptance_steps(test: Acceptance, t: Labels) -> list[tuple[str, str]]:
-    """Each step's word and text, fit to be joined into one sentence."""
-    steps = []
-    for name, text in test:
-        said = re.sub(rf"^{name}\b[:,]?\s+", "", one_line(text), flags=re.IGNORECASE)
-        steps.append((t(name), said if name == "then" else said.rstrip(".。,，")))
-    return steps
-
-
-def acceptance_sentence(test: Acceptance, t: Labels) -> str:
-    return t.comma.join(f"{word} {text}" for word, text in acceptance_steps(test, t))
-
-
 def outcome_phrase(objection: Objection, t: Labels) -> str:
     """`upheld (arbiter)`."""
     notes = [t(objection.decided_by)] if objection.decided_by else []
@@ -74,35 +61,38 @@ def outcome_phrase(objection: Objection, t: Labels) -> str:
     return t(objection.outcome) + (t.aside(t.comma.join(notes)) if notes else "")
 
 
-def models_phrase(result: Result, t: Labels) -> str:
+def models_phrase(result: BaseResult, t: Labels) -> str:
     """Each model once, with its roles where there are several models."""
     roles: dict[str, list[str]] = {}
     for role, model in result.models.items():
         roles.setdefault(model, []).append(t(role))
     if len(roles) == 1:
         return next(iter(roles))
-    return t.say("; ", "；").join(model + t.aside(t.comma.join(names)) for model, names in roles.items())
+    return t.semicolon.join(model + t.aside(t.comma.join(names)) for model, names in roles.items())
 
 
-def debate_sentence(result: Result, t: Labels) -> str:
-    """`2 rounds, converged. 4 objections: 1 fixed, 3 upheld.`"""
-    if result.review and result.review.rules_only:
-        return t.gettext("Checked by rules only, with no model.")
-    stop = t.say(".", "。")
-    held = [t.count(result.rounds, "round", "轮")] if result.rounds else []
-    course = t.comma.join([*held, t(result.stop_reason)])
-    course = course[0].upper() + course[1:] + stop
-    outcomes = [objection.outcome for objection in result.objections]
-    if not outcomes:
-        return course + (t.gettext(" No objection was raised.") if result.rounds else "")
-    tally = t.comma.join(
-        t.say(f"{outcomes.count(name)} {t(name)}", f"{t(name)} {outcomes.count(name)} 条")
-        for name in dict.fromkeys(outcomes)
-    )
-    return course + t.say(" ", "") + t.count(len(outcomes), "objection", "条异议") + t.colon + tally + stop
+def course_phrase(result: BaseResult, t: Labels) -> str:
+    """How many rounds were held, and why no more."""
+    held = [t.ngettext("{count:,} round", "{count:,} rounds", result.rounds)] if result.rounds else []
+    return t.comma.join([*held, t(result.stop_reason)])
 
 
-def score_sentence(result: Result, t: Labels) -> str:
+def debate_sentence(result: BaseResult, t: Labels) -> str:
+    """The course, then `4 objections: 1 fixed, 3 upheld.`"""
+    course = course_phrase(result, t)
+    if outcomes := [objection.outcome for objection in result.objections]:
+        raised = t.ngettext(
+            "{count:,} objection: {tally}.",
+            "{count:,} objections: {tally}.",
+            len(outcomes),
+            tally=t.tally(outcomes),
+        )
+    else:
+        raised = t.gettext("No objection was raised.") if result.rounds else ""
+    return t.paragraph([t.sentence(course[0].upper() + course[1:]), raised])
+
+
+def score_sentence(result: BaseResult, t: Labels) -> str:
     """Empty when the reviewer raised nothing."""
     score = result.reviewer_score
     if not score.raised:
@@ -116,34 +106,38 @@ def score_sentence(result: Result, t: Labels) -> str:
     )
 
 
-def coverage_sentence(result: Result, t: Labels) -> str:
+def coverage_sentence(result: BaseResult, t: Labels) -> str:
     """Empty when there were no sources."""
     total, read = result.coverage.passages, result.coverage.passages_read
     if not total:
         return ""
-    sources = t.count(result.coverage.sources, "source", "份资料")
+    sources = result.coverage.sources
     if read >= total:
-        return t.gettext("Every passage of {sources} was read.", sources=sources)
-    unread = min(max(round(100 * (total - read) / total), 1), 99 if read else 100)
-    return t.gettext(
-        "{read:,} of {total:,} passages in {sources} were read; {unread}% went unread.",
+        return t.ngettext(
+            "Every passage of {count:,} source was read.",
+            "Every passage of {count:,} sources was read.",
+            sources,
+        )
+    return t.ngettext(
+        "{read:,} of {total:,} passages in {count:,} source were read; {unread}% went unread.",
+        "{read:,} of {total:,} passages in {count:,} sources were read; {unread}% went unread.",
+        sources,
         read=read,
         total=total,
-        sources=sources,
-        unread=unread,
+        unread=min(max(round(100 * (total - read) / total), 1), 99 if read else 100),
     )
 
 
-def usage_sentence(result: Result, t: Labels) -> str:
+def usage_sentence(result: BaseResult, t: Labels) -> str:
     """What is known of the calls, tokens, cost and time. Empty when no model was called."""
     usage = result.usage
     if not usage.calls:
         return ""
-    known = [t.count(usage.calls, "call", "次调用")]
+    known = [t.ngettext("{count:,} call", "{count:,} calls", usage.calls)]
     if usage.tokens is not None:
-        known.append(t.count(usage.tokens, "token", "个 token"))
+        known.append(t.ngettext("{count:,} token", "{count:,} tokens", usage.tokens))
     if usage.cost_usd:
         known.append(f"${usage.cost_usd:.2f}" if usage.cost_usd >= 0.1 else f"${usage.cost_usd:.4f}")
     if usage.seconds is not None:
-        known.append(t.say(f"{usage.seconds:,.0f} s", f"{usage.seconds:,.0f} 秒"))
-    return t.comma.join(known) + t.say(".", "。")
+        known.append(t.gettext("{seconds:,.0f} s", seconds=usage.seconds))
+    return t.sentence(t.comma.join(known))

@@ -9,25 +9,24 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from engine.kinds.result import Result
 from engine.records.base import Severity
 from engine.records.evidence import BRIEF_SOURCE
 from engine.records.inputs import Inputs
 from engine.records.objection import Objection
+from engine.records.result import BaseResult
 from engine.render.labels import Labels
+from engine.render.layout.base import AnyLayout
 from engine.render.phrases import relative_path, shorten
 from engine.safe import one_line, strip_controls
 
 _LEVELS: dict[Severity, str] = {"blocker": "error", "major": "warning", "minor": "note"}
-_SUPPRESSED = ("overruled", "accepted_risk")
 
 
-def to_sarif(result: Result, inputs: Inputs) -> str:
-    # A withdrawn or fixed objection is no longer a finding of any kind.
-    findings = [item for item in result.objections if item.outcome not in ("withdrawn", "fixed")]
-    names = list(
-        dict.fromkeys([*(result.review.checks if result.review else []), *(f.check for f in findings)])
-    )
+def write_sarif(layout: AnyLayout, inputs: Inputs) -> str:
+    result = layout.result
+    # GitHub ignores `suppressions`, so a finding that was set aside would stay open if it were listed.
+    findings = [item for item in result.objections if item.outcome in ("upheld", "open")]
+    names = list(dict.fromkeys([*layout.checks(), *(finding.check for finding in findings)]))
     seen: Counter[str] = Counter()
     results = []
     for finding in sorted(findings, key=lambda item: (item.source or "", item.line or 0)):
@@ -80,24 +79,18 @@ def _rules(names: list[str], inputs: Inputs) -> list[dict[str, Any]]:
     return rules
 
 
-def _result(finding: Objection, result: Result) -> dict[str, Any]:
+def _result(finding: Objection, result: BaseResult) -> dict[str, Any]:
     t = Labels(result.brief.lang)
-    text = finding.problem + (t.aside(finding.place) if finding.place else "")
-    if finding.suggestion:
-        text += f" {t('suggestion')}{t.colon}{finding.suggestion}"
+    problem = finding.problem + (t.aside(finding.place) if finding.place else "")
+    text = t.paragraph([problem, finding.suggestion and t("suggestion") + t.colon + finding.suggestion])
     found: dict[str, Any] = {
         "ruleId": one_line(finding.check),
         "level": _LEVELS[finding.severity],
         "message": _message(text),
         "locations": [_location(finding, result)],
         "baselineState": "unchanged" if finding.in_baseline else "new",
-        "suppressions": [],
         "properties": {"objection": finding.id, "severity": finding.severity, "outcome": finding.outcome},
     }
-    if finding.outcome in _SUPPRESSED:
-        found["suppressions"] = [
-            {"kind": "external", "status": "accepted", "justification": one_line(finding.reason)}
-        ]
     if finding.mentions:
         found["relatedLocations"] = [
             {"id": number, "physicalLocation": _physical(mention.source, mention.line, mention.quote)}
@@ -106,7 +99,7 @@ def _result(finding: Objection, result: Result) -> dict[str, Any]:
     return found
 
 
-def _location(finding: Objection, result: Result) -> dict[str, Any]:
+def _location(finding: Objection, result: BaseResult) -> dict[str, Any]:
     if finding.source:
         # GitHub shows no result without a line, so something missing is reported on the first.
         return {"physicalLocation": _physical(finding.source, finding.line or 1, finding.quote)}

@@ -11,13 +11,8 @@ from rich.padding import Padding
 from rich.table import Table as Grid
 from rich.text import Text
 
-from engine.kinds.result import Result
-from engine.render.body import WIDE
-from engine.render.layout.decision import decision_screen
-from engine.render.layout.page import Page
-from engine.render.layout.prd import prd_digest
-from engine.render.layout.report import outline_of
-from engine.render.layout.review import compiler_lines, review_summary
+from engine.render.labels import WIDE
+from engine.render.layout.base import AnyLayout
 from engine.render.outline import (
     Block,
     Code,
@@ -29,6 +24,7 @@ from engine.render.outline import (
     Quote,
     Table,
     Tone,
+    Unwrapped,
     line,
     muted,
     plain,
@@ -46,23 +42,13 @@ _WIDEST = 110
 _NARROWEST_COLUMN = 12
 
 
-def print_result(result: Result) -> None:
-    page = Page(result)
+def print_layout(layout: AnyLayout) -> None:
     on_terminal = sys.stdout.isatty()
-    opening: list[Block] = []
-    findings: list[Line] = []
-    if result.kind == "review":
-        opening, findings, blocks = page.incomplete(), compiler_lines(page), review_summary(page)
-    elif result.decision:
-        blocks = decision_screen(page, result.decision)
-    elif result.prd and on_terminal:
-        blocks = prd_digest(page, result.prd)
-    else:
-        blocks = outline_of(result)
+    blocks = [*layout.trial(), *layout.screen(on_terminal)]
     if on_terminal:
-        _print_styled(opening, findings, blocks)
+        _print_styled(blocks)
         return
-    rows = [*_plain_rows(opening), *[""] * len(opening), *map(plain, findings), *_plain_rows(blocks)]
+    rows = _plain_rows(blocks)
     # A pipe on Windows is often not UTF-8, and a result must not be lost to one character.
     encoding = sys.stdout.encoding or "utf-8"
     sys.stdout.write("\n".join([*rows, ""]).encode(encoding, "backslashreplace").decode(encoding))
@@ -117,16 +103,15 @@ def _as_list(table: Table) -> list[Block]:
     return blocks
 
 
-def _print_styled(opening: list[Block], findings: list[Line], blocks: list[Block]) -> None:
+def _print_styled(blocks: list[Block]) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
     width = min(console.width, _WIDEST)
     with console:
-        for block in opening:
-            console.print(_drawn(block, width), "", sep="\n", width=width)
-        for finding in findings:
-            console.print(_text(finding), soft_wrap=True)  # Unbroken, so that a location can be clicked.
-        for spaced in _spaced(blocks):
-            console.print(_drawn(spaced, width), width=width)
+        for block in _spaced(blocks):
+            if isinstance(block, Unwrapped):
+                console.print(_text(block.line), soft_wrap=True)
+            else:
+                console.print(_drawn(block, width), width=width)
 
 
 def _drawn(block: Block | None, width: int) -> RenderableType:

@@ -12,10 +12,8 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from rich.cells import cell_len
 
-from engine.kinds.result import Result
-from engine.language import is_chinese
 from engine.render import word_styles
-from engine.render.layout.report import outline_of
+from engine.render.layout.base import AnyLayout
 from engine.render.outline import (
     Block,
     Code,
@@ -35,16 +33,16 @@ from engine.render.word_styles import COLOURS, DEEPEST, INDENT, TEXT_WIDTH
 _CHARACTER_WIDTH, _CELL_MARGINS = 115, 320  # In twentieths of a point, as all of Word's lengths.
 
 
-def to_docx(result: Result) -> bytes:
-    blocks = outline_of(result)
+def write_docx(layout: AnyLayout) -> bytes:
+    result, blocks = layout.result, layout.filed()
     document = docx.Document()
-    word_styles.dress(document, result.run_id, chinese=is_chinese(result.brief.lang))
+    word_styles.dress(document, result.run_id, chinese=layout.t.wide)
     lists = word_styles.Lists(document)
     following = [*blocks[1:], None]
     xml = "".join(_block(block, after, lists) for block, after in zip(blocks, following, strict=True))
     document.element.body[:0] = list(parse_xml(f"<w:body {nsdecls('w')}>{xml}</w:body>"))
     properties = document.core_properties
-    properties.title = shorten(plain(blocks[0].line), 250) if isinstance(blocks[0], Heading) else ""
+    properties.title = next((shorten(plain(b.line), 250) for b in blocks if isinstance(b, Heading)), "")
     properties.author, properties.last_modified_by, properties.comments = "Moot", "Moot", ""
     properties.created = properties.modified = result.created_at
     written = io.BytesIO()

@@ -10,9 +10,7 @@ from contextlib import redirect_stdout
 from functools import partial
 from pathlib import Path
 
-from engine.render.edits import read_edits
-from engine.render.output import EXTENSIONS, write_output
-from engine.render.terminal import print_result
+from engine.kinds.reports import EXTENSIONS, print_result, read_edits, write_output
 from tests.support.results import inputs_of, large_prd
 
 

@@ -7,9 +7,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from engine.errors import InputError
-from engine.render.edits import Edits, read_edits
-from engine.render.markdown import to_markdown
-from engine.render.word import to_docx
+from engine.kinds.reports import read_edits, to_docx, to_markdown
+from engine.render.edits import Edits
 from tests.support import results
 from tests.support.markup import tricky_text
 

@@ -5,10 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from engine.kinds.reports import to_markdown
 from engine.records.evidence import Coverage
-from engine.records.result import UnsourcedFigure
+from engine.records.result import Notice, UnsourcedFigure
 from engine.render.body import body_blocks
-from engine.render.markdown import to_markdown, write_markdown
+from engine.render.markdown import write_markdown
 from engine.render.outline import Heading, Item, Paragraph, Quote, Table, line, prose, strong
 from engine.safe import one_line
 from tests.support import results
@@ -30,7 +31,8 @@ def markup(text):
 
 
 def test_a_decision_is_a_madr_record():
-    text = to_markdown(results.decision())
+    start, front_matter, text = to_markdown(results.decision()).split("---\n", 2)
+    assert (start, front_matter) == ("", "status: proposed\ndate: 2026-11-04\n")
     assert headings(text, "h2") == [
         "Context and Problem Statement",
         "Decision Drivers",
@@ -39,10 +41,7 @@ def test_a_decision_is_a_madr_record():
         "Pros and Cons of the Options",
         "More Information",
     ]
-    assert (
-        "- Status: Proposed\n- Date: 2026-11-04\n- Run: 20261104-093015-7c2e\n- Models: qwen:qwen-plus"
-        in text
-    )
+    assert "\n\n- Run: 20261104-093015-7c2e\n- Models: qwen:qwen-plus" in text
     assert 'Chosen option: "Postgres full-text search"' in text
     assert "| Must: Customer data stays in the EU | pass | **fail** [F3] | unknown |" in text
     assert "notes/search-trial.md:6 “The hosted service keeps its index in Virginia" in text
@@ -113,6 +112,7 @@ def test_warnings_that_have_their_own_place_are_not_repeated():
     flag = result.prd.requirements[2].flagged
     result.coverage = Coverage(sources=1, passages=2000, passages_read=500)
     result.warnings = [f"R3: {flag}", "1,500 of 2,000 passages went unread.", "R3: was cut short."]
+    result.notices = [Notice(code="unread", text=result.warnings[1])]
     text = to_markdown(result)
     assert (text.count(flag), text.count("went unread")) == (1, 1)
     assert "1 warning below" in text and "- R3: was cut short." in text
@@ -170,8 +170,8 @@ def test_a_revision_shows_its_changes_and_marks_only_what_changed():
 def test_a_small_change_in_a_long_text_is_shown_where_it_is():
     result = results.revision()
     filler = "Nothing here changes. " * 40
-    result.changes[0].before = {"body": f"{filler}It takes 3 days. {filler}"}
-    result.changes[0].after = {"body": f"{filler}It takes 5 days. {filler}"}
+    result.changes[0].before = {"text": f"{filler}It takes 3 days. {filler}"}
+    result.changes[0].after = {"text": f"{filler}It takes 5 days. {filler}"}
     before, after = re.findall(r"Text \((?:before|after)\): (.*)", to_markdown(result))
     assert "3 days" in before and "5 days" in after and len(after) < 140
 

@@ -10,12 +10,9 @@ import docx
 import pytest
 
 from engine.errors import InputError
+from engine.kinds.reports import EXTENSIONS, check_outputs, to_csv, to_docx, to_sarif, write_output
 from engine.kinds.result import Result
 from engine.records.checklist import Check, Checklist
-from engine.render.output import EXTENSIONS, check_outputs, write_output
-from engine.render.sarif import to_sarif
-from engine.render.tracker import to_csv
-from engine.render.word import to_docx
 from tests.support import results
 
 
@@ -118,7 +115,7 @@ def test_sarif_has_a_rule_a_place_and_a_state_for_each_finding():
     assert found["O1"]["relatedLocations"][0]["physicalLocation"]["region"]["startLine"] == 12
     assert found["O4"]["locations"][0]["physicalLocation"]["region"] == {"startLine": 1}
     assert (found["O1"]["baselineState"], found["O2"]["baselineState"]) == ("new", "unchanged")
-    assert [name for name, item in found.items() if item["suppressions"]] == ["O5"]
+    assert sorted(found) == ["O1", "O2", "O3", "O4"]  # O5 was overruled.
 
 
 def test_fingerprints_follow_the_quote_and_not_the_line_or_the_wording():
@@ -129,7 +126,7 @@ def test_fingerprints_follow_the_quote_and_not_the_line_or_the_wording():
     moved.objections[0].quote = "Another sentence."
     assert len(set(fingerprints(moved)) - set(fingerprints(results.review()))) == 1
     moved.objections.append(moved.objections[0].model_copy(update={"id": "O6", "line": 90}))
-    assert len(set(fingerprints(moved))) == 6
+    assert len(set(fingerprints(moved))) == 5
 
 
 def test_sarif_paths_are_relative_uris_and_messages_hold_no_links():

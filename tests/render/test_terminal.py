@@ -5,7 +5,7 @@ import sys
 import pytest
 from rich.cells import cell_len
 
-from engine.render.terminal import print_result
+from engine.kinds.reports import print_result
 from engine.safe import strip_controls
 from tests.support import results
 

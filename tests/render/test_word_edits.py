@@ -8,8 +8,8 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
-from engine.render.edits import Edits, read_edits
-from engine.render.word import to_docx
+from engine.kinds.reports import read_edits, to_docx
+from engine.render.edits import Edits
 from tests.support import results
 
 

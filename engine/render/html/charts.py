@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from engine.render.html.shell import render
+from engine.render.labels import Labels
 
 
 @dataclass(frozen=True)
@@ -65,4 +66,4 @@ Block = Paragraph | Table | BarChart
 
 def chart_page(title: str, lang: str, blocks: Sequence[Block]) -> str:
     kinds = [(type(block).__name__, block) for block in blocks]
-    return render("charts.html", lang, ["charts"], title=title, blocks=kinds)
+    return render("charts.html", Labels(lang), ["charts"], title=title, blocks=kinds)

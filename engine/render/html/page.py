@@ -1,54 +1,53 @@
 """A run's result as one page: the answer first, then everything that it rests on."""
 
+import inspect
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import get_args
 
-from engine.kinds.result import Result
-from engine.records.base import LEVELS, SEVERITIES, Outcome, Part, Record, Risk
+from engine.records.base import LEVELS, Outcome, Risk
 from engine.records.events import Event, Spoke
 from engine.records.inputs import Inputs
 from engine.records.objection import Objection
+from engine.records.result import BaseResult
 from engine.records.transcript import fold
 from engine.render import phrases
-from engine.render.html import diffs, graph, margin, quotes, timeline
+from engine.render.html import diffs, quotes, timeline
 from engine.render.html.prose import Prose
 from engine.render.html.shell import render
-from engine.render.labels import Labels
+from engine.render.layout.base import AnyLayout, Layout, Unfinished
+from engine.render.markdown import write_markdown
 from engine.render.narration import clock
+from engine.render.outline import Block, Diagram, Heading, plain
 
 _UNFOLDED_THREADS = 3
-_GIST_FIELDS = ("option", "statement", "name", "heading", "question", "risk", "text", "description")
 
 
-def to_html(result: Result, inputs: Inputs, events: Sequence[Event]) -> str:
+def write_html(layout: AnyLayout, inputs: Inputs, events: Sequence[Event]) -> str:
+    result = layout.result
     state = fold(event.content.turn for event in events if isinstance(event.content, Spoke))
-    layout = _layout(result)
-    draft = list(state.elements.values()) if layout == "unfinished" else []
-    standing = _standing(result)
-    parts = list(_parts(result))
-    gists = {part.id: _gist(part) for part in parts}
-    flags = {part.id: part.flagged for part in parts if part.flagged and part.id in result.least_certain}
-    # A draft's opening lists these parts with their flags, so its warnings need not.
-    listed = {f"{id_}: {flag}" for id_, flag in flags.items() if layout != "decision"}
-    # With rules alone nobody answers a finding, and the margin has said all there is.
-    threads = [] if result.review and result.review.rules_only else result.objections
+    unfinished = isinstance(layout, Unfinished)
+    draft = list(state.elements.values()) if unfinished else []
+    standing, threads = layout.urgent_first(), layout.threads()
     few = len(threads) <= _UNFOLDED_THREADS
-    sheets = ["report", "debate", *([layout] if layout in ("prd", "document", "review") else [])]
+    folders = _own_folders(layout)
+    has_own_body = any((folder / "body.html").exists() for folder in folders)
     return render(
         "report.html",
-        result.brief.lang,
-        sheets,
-        title=_title(result),
+        layout.t,
+        ["report", "debate", "article"],
+        folders,
+        title=layout.title(),
         layout=layout,
+        product=layout.product,
         result=result,
-        t=Labels(result.brief.lang),
-        prose=Prose(result),
+        unfinished=unfinished,
+        prose=Prose(result, layout.t),
         contents=[],
-        anchors={*gists, *(item.id for item in threads), *(element.id for element in draft)},
-        gists=gists,
-        flags=flags,
-        warnings=[warning for warning in result.warnings if warning not in listed],
+        body_sections=() if has_own_body else _sections(layout),
+        anchors={*(layout.parts if has_own_body else ()), *(item.id for item in (*threads, *draft))},
+        warnings=_warnings(layout),
         standing=standing,
         upheld=_upheld_by_target(result),
         outcomes=_outcomes(result),
@@ -56,7 +55,6 @@ def to_html(result: Result, inputs: Inputs, events: Sequence[Event]) -> str:
         unfolded={item.id for item in (threads if few else standing[:_UNFOLDED_THREADS])},
         figures=_places_by_figure(result),
         excerpts=quotes.excerpts(result.facts, [*inputs.sources, *inputs.documents, *state.sources]),
-        documents=[margin.annotate(document, result.objections) for document in inputs.documents],
         source_names=[phrases.relative_path(name) for name in result.brief.sources],
         draft=draft,
         steps=timeline.steps(events),
@@ -66,52 +64,34 @@ def to_html(result: Result, inputs: Inputs, events: Sequence[Event]) -> str:
         gravest_first=_gravest_first,
         field_diffs=diffs.field_diffs,
         flatten=diffs.flatten,
-        highlighted=margin.highlighted,
-        mentioned=phrases.mentioned,
-        module_graph=graph.module_graph,
-        name_lines=graph.name_lines,
+        **layout.template_values(inputs),
     )
 
 
-def _layout(result: Result) -> str:
-    """The folder of templates that shows this result."""
-    if result.kind == "review":
-        return "review"
-    bodies = {"decision": result.decision, "prd": result.prd, "document": result.document}
-    return next((name for name, body in bodies.items() if body), "unfinished")
+def _own_folders(layout: AnyLayout) -> tuple[Path, ...]:
+    classes = (cls for cls in type(layout).__mro__ if issubclass(cls, Layout))
+    return tuple(dict.fromkeys(Path(inspect.getfile(cls)).with_name("html") for cls in classes))
 
 
-def _title(result: Result) -> str:
-    if result.brief.files:
-        return ", ".join(map(phrases.relative_path, result.brief.files))
-    body = result.prd or result.document
-    return body.title if body else phrases.subject(result)
+def _sections(layout: AnyLayout) -> Iterator[tuple[str, str]]:
+    """The layout's blocks under each of their main headings, as Markdown."""
+    sections: list[tuple[str, list[Block]]] = [(layout.t(layout.result.kind).capitalize(), [])]
+    for block in layout.body():
+        if isinstance(block, Heading) and block.level <= 2:
+            sections.append((plain(block.line), []))
+        else:
+            sections[-1][1].append(block.table if isinstance(block, Diagram) else block)
+    return ((heading, write_markdown(blocks, front_matter=False)) for heading, blocks in sections if blocks)
 
 
-def _parts(value: object) -> Iterator[Part]:
-    if isinstance(value, Part):
-        yield value
-    if isinstance(value, Record):
-        value = list(vars(value).values())
-    if isinstance(value, list):
-        for item in value:
-            yield from _parts(item)
+def _warnings(layout: AnyLayout) -> list[str]:
+    """A flag is left out only where the top of the page lists its part, as one to check first."""
+    listed = () if layout.alternatives else layout.result.least_certain
+    flags = [item.text for item in layout.notices if item.code == "flagged" and item.about not in listed]
+    return [*flags, *layout.other_warnings()]
 
 
-def _gist(part: Part) -> str:
-    """The words by which a reader knows a part, since its id says nothing."""
-    return next((str(getattr(part, name)) for name in _GIST_FIELDS if hasattr(part, name)), "")
-
-
-def _standing(result: Result) -> list[Objection]:
-    """Most urgent first: in a review's own order, or else by severity."""
-    rank = {fix: index for index, fix in enumerate(result.review.fixes if result.review else [])}
-    return sorted(
-        result.standing(), key=lambda item: (rank.get(item.id, len(rank)), SEVERITIES.index(item.severity))
-    )
-
-
-def _upheld_by_target(result: Result) -> dict[str, list[Objection]]:
+def _upheld_by_target(result: BaseResult) -> dict[str, list[Objection]]:
     upheld = defaultdict(list)
     for objection in result.objections:
         if objection.outcome == "upheld":
@@ -119,12 +99,12 @@ def _upheld_by_target(result: Result) -> dict[str, list[Objection]]:
     return upheld
 
 
-def _outcomes(result: Result) -> list[tuple[str, int]]:
+def _outcomes(result: BaseResult) -> list[tuple[str, int]]:
     counts = Counter(objection.outcome for objection in result.objections)
     return [(outcome, counts[outcome]) for outcome in get_args(Outcome) if counts[outcome]]
 
 
-def _places_by_figure(result: Result) -> dict[str, list[str]]:
+def _places_by_figure(result: BaseResult) -> dict[str, list[str]]:
     places = defaultdict(list)
     for item in result.unsourced_figures:
         places[item.figure].append(item.where)

@@ -10,7 +10,7 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from engine.checks.figures import KnownFigures
-from engine.kinds.result import Result
+from engine.records.result import BaseResult
 from engine.render.labels import Labels
 from engine.render.phrases import fact_location
 from engine.safe import strip_controls
@@ -22,8 +22,7 @@ _SECTION_HEADING_LEVEL = 2
 
 
 class Prose:
-    def __init__(self, result: Result) -> None:
-        t = Labels(result.brief.lang)
+    def __init__(self, result: BaseResult, t: Labels) -> None:
         self.cited: set[str] = set()
         """The facts cited so far."""
         self._facts = {fact.id: strip_controls(fact_location(fact, t)) for fact in result.facts}

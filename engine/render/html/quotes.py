@@ -11,14 +11,14 @@ CONTEXT_CHARS = 240
 
 
 @dataclass(frozen=True)
-class Line:
+class ExcerptLine:
     number: int
     before: str
     quoted: str = ""
     after: str = ""
 
 
-def excerpts(facts: Iterable[Fact], sources: Iterable[Source]) -> dict[str, list[Line]]:
+def excerpts(facts: Iterable[Fact], sources: Iterable[Source]) -> dict[str, list[ExcerptLine]]:
     """By fact id. A fact whose quote is not at its lines has none, so that no page calls it found."""
     # A revision appends a second source named `brief`, so a name can have several texts.
     texts: dict[str, list[list[str]]] = defaultdict(list)
@@ -32,7 +32,7 @@ def excerpts(facts: Iterable[Fact], sources: Iterable[Source]) -> dict[str, list
     }
 
 
-def _excerpt(fact: Fact, lines: Sequence[str]) -> list[Line]:
+def _excerpt(fact: Fact, lines: Sequence[str]) -> list[ExcerptLine]:
     first, last = fact.line_start, fact.line_end
     head, found, tail = "\n".join(lines[first - 1 : last]).partition(fact.quote or "\0")
     if not found:
@@ -44,12 +44,12 @@ def _excerpt(fact: Fact, lines: Sequence[str]) -> list[Line]:
     earlier = range(max(1, first - CONTEXT_LINES), first)
     later = range(last + 1, min(len(lines), last + CONTEXT_LINES) + 1)
     return [
-        *(Line(number, _ending(lines[number - 1])) for number in earlier if lines[number - 1].strip()),
+        *(ExcerptLine(number, _ending(lines[number - 1])) for number in earlier if lines[number - 1].strip()),
         *(
-            Line(number, head if number == first else "", piece, tail if number == last else "")
+            ExcerptLine(number, head if number == first else "", piece, tail if number == last else "")
             for number, piece in enumerate(pieces, first)
         ),
-        *(Line(number, _opening(lines[number - 1])) for number in later if lines[number - 1].strip()),
+        *(ExcerptLine(number, _opening(lines[number - 1])) for number in later if lines[number - 1].strip()),
     ]
 
 

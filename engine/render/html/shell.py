@@ -3,16 +3,17 @@
 import base64
 import hashlib
 from collections.abc import Sequence
-from functools import cache, partial
-from importlib.resources import files
+from functools import cache
+from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from engine.language import is_chinese, say
+from engine.language import is_chinese
+from engine.render.labels import Labels
 from engine.safe import strip_controls
 
-_PACKAGE = "engine.render.html"
+_HERE = Path(__file__).parent
 
 
 def _without_controls(value: object) -> object:
@@ -21,9 +22,9 @@ def _without_controls(value: object) -> object:
 
 
 @cache
-def _environment() -> Environment:
+def _environment(folders: tuple[Path, ...]) -> Environment:
     return Environment(
-        loader=PackageLoader(_PACKAGE),
+        loader=FileSystemLoader([*folders, _HERE / "templates"]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -34,19 +35,25 @@ def _environment() -> Environment:
     )
 
 
-def render(template: str, lang: str, sheets: Sequence[str], **context: object) -> str:
-    """Fill a template that extends `shell.html`, with the named style sheets after the base one."""
-    folder = files(_PACKAGE) / "styles"
-    style = "".join((folder / f"{name}.css").read_text(encoding="utf-8") for name in ("base", *sheets))
+def render(
+    template: str, t: Labels, sheets: Sequence[str], folders: tuple[Path, ...] = (), **context: object
+) -> str:
+    """Fill a template that extends `shell.html`. What `folders` hold comes before the shared templates."""
+    paths = [_HERE / "styles" / f"{name}.css" for name in ("base", *sheets)]
+    paths += [path for folder in reversed(folders) for path in folder.glob("style.css")]
+    style = "".join(path.read_text(encoding="utf-8") for path in paths)
     digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
     return (
-        _environment()
+        _environment(folders)
         .get_template(template)
         .render(
-            lang_tag=_language_tag(lang),
+            lang_tag=_language_tag(t.lang),
             style=Markup(style),
             policy=f"default-src 'none'; style-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'",
-            say=partial(say, lang),
+            t=t,
+            _=t.gettext,
+            ngettext=t.ngettext,
+            pgettext=t.pgettext,
             **context,
         )
     )

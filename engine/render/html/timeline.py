@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from engine.language import translatable
 from engine.records.events import Event, Rejection, Spoke, Started
 from engine.records.transcript import Turn
 from engine.render.labels import Labels
@@ -11,13 +12,13 @@ from engine.runs.timing import elapsed
 
 # Turns whose work is not seen in a count.
 _DEEDS = {
-    "review": ("raised nothing new", "未提出新异议"),
-    "review_outline": ("had no objection to the outline", "对大纲没有异议"),
-    "options": ("listed the options", "列出备选方案"),
-    "outline": ("planned the sections", "拟定提纲"),
-    "route": ("worked out what the change touches", "确定变更涉及的范围"),
-    "decide": ("gave the ruling", "作出裁定"),
-    "structure": ("assembled the result", "整理结果"),
+    "review": translatable("raised nothing new"),
+    "review_outline": translatable("had no objection to the outline"),
+    "options": translatable("listed the options"),
+    "outline": translatable("planned the sections"),
+    "route": translatable("worked out what the change touches"),
+    "decide": translatable("gave the ruling"),
+    "structure": translatable("assembled the result"),
 }
 
 
@@ -48,20 +49,22 @@ class Step:
             return t.gettext("took over the earlier run")
         said = []
         if turn.facts:
-            said.append(t.gettext("quoted ") + t.count(len(turn.facts), "passage", "段资料"))
+            said.append(t.ngettext("quoted {count:,} passage", "quoted {count:,} passages", len(turn.facts)))
         if turn.elements and not turn.moves:
-            said.append(t.gettext("wrote ") + t.count(len(turn.elements), "part", "个条目"))
+            said.append(t.ngettext("wrote {count:,} part", "wrote {count:,} parts", len(turn.elements)))
         if turn.objections:
-            said.append(t.gettext("raised ") + t.count(len(turn.objections), "objection", "条异议"))
-        moves = Counter(move.outcome or move.action for move in turn.moves)
-        said += [t.say(f"{count} {t(word)}", f"{t(word)} {count} 条") for word, count in moves.items()]
+            said.append(
+                t.ngettext("raised {count:,} objection", "raised {count:,} objections", len(turn.objections))
+            )
+        if turn.moves:
+            said.append(t.tally(move.outcome or move.action for move in turn.moves))
         if turn.action in _DEEDS and not turn.objections:
-            said.append(t.say(*_DEEDS[turn.action]))
+            said.append(t.gettext(_DEEDS[turn.action]))
         if turn.action == "rule" and not turn.moves:
             said.append(t.gettext("had no open objection to rule on"))
         account = t.comma.join(said) or t.gettext("changed nothing")
         if self.sent_back:
-            account += t.aside(t.gettext("sent back ") + t.count(self.sent_back, "time", "次"))
+            account += t.aside(t.ngettext("sent back once", "sent back {count} times", self.sent_back))
         return account
 
 

@@ -1,1 +1,1 @@
-"""What each kind of report says, and in what order, whatever its format."""
+"""What a report says, and in what order, whatever its format. Each kind extends `base.Layout`."""

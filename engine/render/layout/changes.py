@@ -1,41 +1,36 @@
 """What a revision changed, field by field."""
 
-from pydantic import JsonValue
 from rapidfuzz.distance import Postfix, Prefix
 
-from engine.kinds.prd.record import Acceptance
 from engine.records.objection import Patch
-from engine.render.labels import Labels
 from engine.render.layout.page import Page
 from engine.render.layout.record import verbatim
 from engine.render.outline import Block, Item, Paragraph, Span, line, muted, prose, section
-from engine.render.phrases import acceptance_sentence, shorten
-from engine.safe import one_line
+from engine.render.phrases import shorten
 
 _CONTEXT = 60
 _LONGEST = 300
 
 
-def changes(page: Page) -> list[Block]:
+def changes(page: Page, *, say_if_none: bool = True) -> list[Block]:
     result, t = page.result, page.t
     if not result.parent_run_id:
         return []
     asked = [Paragraph(page.labelled("asked", verbatim(text))) for text in result.brief.changes[-1:]]
-    listed = [block for patch in result.changes for block in _patch(patch, t)]
-    if asked and not listed and result.status == "complete" and not result.decision:
+    listed = [block for patch in result.changes for block in _patch(page, patch)]
+    if asked and not listed and result.status == "complete" and say_if_none:
         listed = [Paragraph(line(t.gettext("No element changed.")))]
     return section(t("changes"), [*asked, *listed])
 
 
-def _patch(patch: Patch, t: Labels) -> list[Block]:
+def _patch(page: Page, patch: Patch) -> list[Block]:
+    t, text_of = page.t, page.field_text
     if patch.before is None or patch.after is None:
         word = Span(t("removed"), tone="bad") if patch.after is None else Span(t("new"), tone="good")
         fields = patch.before or patch.after or {}
         main = next((name for name in ("name", "heading", "option", "statement") if name in fields), None)
         text = (
-            _text(fields[main], t)
-            if main
-            else max((_text(v, t) for v in fields.values()), key=len, default="")
+            text_of(fields[main]) if main else max((text_of(v) for v in fields.values()), key=len, default="")
         )
         return [Item(line(patch.element, " ", word, t.colon, prose(shorten(text, _LONGEST))))]
     blocks: list[Block] = [Item(line(patch.element, " ", Span(t("revised"), tone="warning")))]
@@ -44,25 +39,16 @@ def _patch(patch: Patch, t: Labels) -> list[Block]:
         if old == new:
             continue
         if isinstance(old, list) and isinstance(new, list) and sorted(map(str, old)) != sorted(map(str, new)):
-            sides = [("removed", _text(item, t)) for item in old if item not in new]
-            sides += [("new", _text(item, t)) for item in new if item not in old]
+            sides = [("removed", text_of(item)) for item in old if item not in new]
+            sides += [("new", text_of(item)) for item in new if item not in old]
         else:
-            sides = list(zip(("before", "after"), _differing(_text(old, t), _text(new, t)), strict=True))
+            sides = list(zip(("before", "after"), _differing(text_of(old), text_of(new)), strict=True))
         blocks += [
             Item(line(muted(prose(t(name)), t.aside(t(side).lower()), t.colon), prose(text)), depth=1)
             for side, text in sides
             if text
         ]
     return blocks
-
-
-def _text(value: JsonValue, t: Labels) -> str:
-    if isinstance(value, dict) and value.keys() == Acceptance.model_fields.keys():
-        return acceptance_sentence(Acceptance.model_validate(value), t)
-    if isinstance(value, dict | list):
-        items = value.values() if isinstance(value, dict) else value
-        return t.comma.join(filter(None, (_text(item, t) for item in items)))
-    return "" if value is None else one_line(str(value))
 
 
 def _differing(old: str, new: str) -> tuple[str, str]:

@@ -1,29 +1,36 @@
 """What every layout needs: the result, its words, and the marks on its parts."""
 
-import re
+from collections.abc import Mapping
+from typing import ClassVar
 
-from engine.kinds.result import Result
+from pydantic import JsonValue
+
 from engine.records.base import SEVERITIES, Outcome, Part, Severity
 from engine.records.objection import Objection
-from engine.render.labels import Labels
-from engine.render.outline import Block, Item, Line, Paragraph, Piece, Quote, Tone, line, muted, prose, strong
-from engine.render.phrases import shorten
+from engine.records.result import BaseResult
+from engine.render import phrases
+from engine.render.labels import Label, Labels
+from engine.render.outline import (
+    Block,
+    Item,
+    Line,
+    Paragraph,
+    Piece,
+    Quote,
+    Span,
+    Tone,
+    line,
+    muted,
+    prose,
+    strong,
+)
+from engine.safe import one_line
 
 SEVERITY_TONES: dict[Severity, Tone] = {"blocker": "bad", "major": "warning", "minor": "muted"}
 OUTCOME_TONES: dict[Outcome, Tone] = {"fixed": "good", "upheld": "bad", "open": "warning"}
 DOT = " · "
 _MOST_FIGURES = 3
-
-
-def parts_of(result: Result) -> dict[str, Part]:
-    """Every addressable part of the result, by id."""
-    parts: list[Part] = []
-    for product in filter(None, (result.decision, result.prd, result.document)):
-        for _, value in product:
-            parts += [item for item in value if isinstance(item, Part)] if isinstance(value, list) else []
-    if result.prd:
-        parts += [module.detail for module in result.prd.modules if module.detail]
-    return {part.id: part for part in parts}
+_NAMING_FIELDS = ("option", "name", "heading", "statement", "risk", "question", "description", "text")
 
 
 def gravest_first(objections: list[Objection]) -> list[Objection]:
@@ -31,30 +38,42 @@ def gravest_first(objections: list[Objection]) -> list[Objection]:
 
 
 class Page:
-    def __init__(self, result: Result) -> None:
+    labels: ClassVar[Mapping[str, Label]] = {}
+    """The kind's own headings, fields and enum words, by key."""
+    coded_fields: ClassVar[tuple[str, ...]] = ("id",)
+    """The fields whose digits are no figures."""
+    placed_codes: ClassVar[tuple[str, ...]] = ("trial", "flagged", "unread")
+    """The notices that have a better place in the report than its list of warnings."""
+
+    def __init__(self, result: BaseResult) -> None:
         self.result = result
-        self.t = Labels(result.brief.lang)
-        self.parts = parts_of(result)
-        self.warnings = [warning for warning in result.warnings if not self._shown_elsewhere(warning)]
+        self.t = Labels(result.brief.lang, self.labels)
+        self.parts = result.parts()
+        self.notices = result.coded_warnings()
         self.figures: dict[str, list[str]] = {}
         """Unsourced figures, by the element or field that holds them."""
         for found in result.unsourced_figures:
             self.figures.setdefault(found.where, []).append(found.figure)
 
-    def _shown_elsewhere(self, warning: str) -> bool:
-        """Some warnings are for readers of the JSON. A report has a better place for what they say."""
-        part = self.parts.get(warning.partition(":")[0])
-        coverage, decision = self.result.coverage, self.result.decision
-        counts = {f"{coverage.passages:,}", f"{coverage.passages - coverage.passages_read:,}"}
-        return bool(
-            (part and warning == f"{part.id}: {part.flagged}")
-            or (re.search("unread|未读", warning) and set(re.findall(r"\d[\d,]*", warning)) == counts)
-            or (
-                decision
-                and not decision.order_stable
-                and re.search("order of the options|顺序.*第三", warning)
-            )
-        )
+    def warnings(self, code: str) -> list[str]:
+        return [notice.text for notice in self.notices if notice.code == code]
+
+    def other_warnings(self) -> list[str]:
+        return [notice.text for notice in self.notices if notice.code not in self.placed_codes]
+
+    def debate_sentence(self) -> str:
+        return phrases.debate_sentence(self.result, self.t)
+
+    def field_text(self, value: JsonValue) -> str:
+        """The value of an element's field, on one line."""
+        if isinstance(value, dict | list):
+            items = value.values() if isinstance(value, dict) else value
+            return self.t.comma.join(filter(None, map(self.field_text, items)))
+        return "" if value is None else one_line(str(value))
+
+    def urgent_first(self) -> list[Objection]:
+        """The objections that stand."""
+        return gravest_first(self.result.standing())
 
     def labelled(self, key: str, *pieces: Piece) -> Line:
         # The colon stays outside the bold, or Markdown would not close it before a Chinese character.
@@ -77,12 +96,10 @@ class Page:
         if getattr(part, "assumption", False):
             notes.append(t("assumption"))
         # Figures from its tests and lists would mean nothing on this line. The record has them all.
-        own = " ".join(
-            text for name, text in part if name not in ("id", "module", "priority") and isinstance(text, str)
-        )
+        own = " ".join(text for name, text in part if name not in self.coded_fields and isinstance(text, str))
         if assumed := [figure for figure in self.figures.get(part.id, []) if figure in own]:
             more = ["…"] * (len(assumed) > _MOST_FIGURES)
-            notes.append(t.gettext("assumes ") + ", ".join(assumed[:_MOST_FIGURES] + more))
+            notes.append(t.gettext("assumes {figures}", figures=", ".join(assumed[:_MOST_FIGURES] + more)))
         if doubt := self.doubt(part):
             notes.append(doubt)
         if part.flagged:
@@ -90,20 +107,18 @@ class Page:
         return self.cited([DOT.join(notes)] if notes else [])
 
     def doubt(self, part: Part) -> str:
-        if part.certainty not in ("low", "medium"):
-            return ""
-        return self.t.say(f"{part.certainty} certainty", f"把握{self.t(part.certainty)}")
+        return self.t(f"{part.certainty}_certainty") if part.certainty in ("low", "medium") else ""
 
     def element(self, part: Part, *pieces: Piece) -> Line:
         """A part's first line. `readback` finds the part again by the bold id."""
         return line(strong(part.id), " ", *pieces, self.marks(part))
 
-    def gist(self, part_id: str) -> str:
-        """An id with the start of its text, for lists far from the part itself."""
+    def gist(self, part_id: str, limit: int) -> str:
+        """The words by which a reader knows a part, since its id says nothing."""
         part = self.parts.get(part_id)
-        fields = ("option", "name", "heading", "statement", "risk", "question", "description", "text")
-        text = next((getattr(part, name) for name in fields if hasattr(part, name)), "")
-        return f"{part_id} {shorten(text, 45 if self.t.chinese else 90)}".strip()
+        return phrases.shorten(
+            next((getattr(part, n) for n in _NAMING_FIELDS if hasattr(part, n)), ""), limit
+        )
 
     def stamp(self, *, at_end: bool = False) -> Paragraph:
         """The date and the run. `readback` knows an export of this run by it."""
@@ -111,23 +126,27 @@ class Page:
         facts = [f"{result.created_at:%Y-%m-%d}", t("run") + t.colon + result.run_id]
         if result.parent_run_id:
             facts.append(t("revises") + t.colon + result.parent_run_id)
-        if self.warnings and not at_end:
-            facts.append(t.count(len(self.warnings), "warning", "条警告") + t.gettext(" below"))
+        if (count := len(self.other_warnings())) and not at_end:
+            facts.append(t.ngettext("{count:,} warning below", "{count:,} warnings below", count))
         return Paragraph(muted(prose(DOT.join(facts))))
 
     def incomplete(self) -> list[Block]:
         result, t = self.result, self.t
         if result.status == "complete":
             return []
-        cause = re.sub(r"[.。]?\s*$", t.say(". ", "。"), result.error or t(result.stop_reason), count=1)
+        cause = (result.error or t(result.stop_reason)).rstrip().removesuffix(".").removesuffix("。")
         command = f"`moot resume {result.run_id}`"
         remedy = "" if "moot resume" in cause else t.gettext("To go on: {command}", command=command)
-        return [Quote(line(strong(t("incomplete"), "bad"), t.colon, prose(cause + remedy)))]
+        said = t.paragraph([t.sentence(cause), remedy])
+        return [Quote(line(strong(t("incomplete"), "bad"), t.colon, prose(said)))]
+
+    def trial(self) -> list[Block]:
+        return [Quote(line(Span(one_line(text), tone="warning"))) for text in self.warnings("trial")]
 
     def standing(self, *, with_fixes: bool = True) -> list[Block]:
         t = self.t
         blocks: list[Block] = []
-        for objection in gravest_first(self.result.standing()):
+        for objection in self.urgent_first():
             severity = strong(t(objection.severity), SEVERITY_TONES[objection.severity])
             where = prose(t.gettext("on {target}", target=objection.target))
             problem = line(prose(objection.problem), self.cited(objection.facts))

@@ -1,11 +1,11 @@
 """The end of a report: what to check, how the debate went, and the quotes."""
 
-import json
 import re
 
 from engine.records.base import CODE
 from engine.records.evidence import Fact, in_source_order
 from engine.records.objection import Objection
+from engine.records.transcript import strings_in
 from engine.render import phrases
 from engine.render.layout.page import DOT, OUTCOME_TONES, Page
 from engine.render.outline import Block, Item, Line, Paragraph, Quote, bullets, line, muted, prose, strong
@@ -21,7 +21,7 @@ def record(page: Page) -> list[Block]:
 
 def cautions(page: Page, *, briefly: bool = False) -> list[Block]:
     return [
-        *page.titled("warnings", bullets(page.warnings)),
+        *page.titled("warnings", bullets(page.other_warnings())),
         *page.titled("least_certain", _least_certain(page)),
         *_assumptions(page, briefly),
     ]
@@ -32,13 +32,13 @@ def course(page: Page) -> list[Block]:
     result, t = page.result, page.t
     models = phrases.models_phrase(result, t)
     sentences = [
-        phrases.debate_sentence(result, t),
+        page.debate_sentence(),
         phrases.score_sentence(result, t),
         phrases.coverage_sentence(result, t),
-        t("models") + t.colon + models + t.say(".", "。") if models else "",
+        t.sentence(t("models") + t.colon + models) if models else "",
         phrases.usage_sentence(result, t),
     ]
-    return [Paragraph(muted(prose(t.say(" ", "").join(filter(None, sentences)))))]
+    return [Paragraph(muted(prose(t.paragraph(sentences))))]
 
 
 def objections(page: Page) -> list[Block]:
@@ -49,8 +49,8 @@ def objections(page: Page) -> list[Block]:
 
 def evidence(page: Page) -> list[Block]:
     """The quotes that something cites. The JSON result also holds those that nothing does."""
-    said = page.result.model_dump(include={"decision", "prd", "document", "review", "objections"})
-    cited = set(re.findall(r"F\d+", json.dumps(said, ensure_ascii=False)))
+    said = strings_in([item.model_dump() for item in (*page.result.products(), *page.result.objections)])
+    cited = set(re.findall(r"F\d+", " ".join(said)))
     facts = in_source_order(fact for fact in page.result.facts if fact.id in cited)
     return page.titled("quotes_found", [block for fact in facts for block in _quote(page, fact)])
 
@@ -75,7 +75,7 @@ def _quote(page: Page, fact: Fact) -> list[Block]:
 def _thread(page: Page, objection: Objection) -> list[Block]:
     t = page.t
     targets = ", ".join([objection.target, *objection.related])
-    about = muted(prose(DOT.join([t(objection.severity), targets, objection.check])))
+    about = muted(prose(DOT.join([t(objection.severity), targets, t.check(objection.check)])))
     blocks: list[Block] = [
         Item(
             line(
@@ -111,7 +111,8 @@ def _least_certain(page: Page) -> list[Block]:
     for part_id in dict.fromkeys([*flagged, *page.result.least_certain]):
         part = page.parts.get(part_id)
         why = (part.flagged or page.doubt(part)) if part else ""
-        blocks.append(Item(line(prose(page.gist(part_id)), page.cited([why] if why else []))))
+        named = f"{part_id} {page.gist(part_id, 45 if page.t.wide else 90)}"
+        blocks.append(Item(line(prose(named), page.cited([why] if why else []))))
     return blocks
 
 
@@ -119,10 +120,14 @@ def _assumptions(page: Page, briefly: bool) -> list[Block]:
     t = page.t
     if not page.figures:
         return []
-    listed = t.say("; ", "；").join(
+    listed = t.semicolon.join(
         t.comma.join(figures) + t.aside(t(where)) for where, figures in page.figures.items()
     )
     if briefly and (count := len(page.result.unsourced_figures)) > _FEW_FIGURES:
-        listed = t.gettext("{count} figures, listed in the whole report.", count=count)
+        listed = t.ngettext(
+            "{count} figure, listed in the whole report.",
+            "{count} figures, listed in the whole report.",
+            count,
+        )
     meaning = t.gettext("found in neither the brief nor the sources")
     return [Paragraph(line(strong(t("assumptions")), t.aside(meaning), t.colon, prose(listed)))]

@@ -8,48 +8,67 @@ from zipfile import BadZipFile
 
 from engine.errors import InputError
 from engine.evidence.text import read_text
-from engine.kinds.result import Result
+from engine.language import LOCALE_DIR
 from engine.render.body import read_markdown
 from engine.render.labels import Labels
-from engine.render.markdown import to_markdown
+from engine.render.layout.base import AnyLayout
+from engine.render.markdown import write_markdown
 from engine.render.outline import Block, Code, Heading, plain
+from engine.render.readback.first_release import as_first_released
 from engine.render.readback.reading import sameness, texts_of
 
 _ONE_WAY = (".html", ".json", ".csv", ".sarif", ".pdf", ".doc", ".odt", ".rtf", ".pages")
-_RUN_LABELS = "|".join(Labels(lang)("run") for lang in ("en", "zh"))
-_STAMP = re.compile(rf"(?:^|· ?)(?:{_RUN_LABELS})[:：] ?([\w-]+)(?= ?·|$)")
+_FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|\Z)")
 
 
 @dataclass
 class Export:
+    layout: AnyLayout
+    """In the wording of the release that wrote the file."""
     untouched: list[Block]
     edited: list[Block]
     notes: list[tuple[str, str]] = field(default_factory=list)
     """Word's comments and footnotes, each after the text that it is attached to."""
 
 
-def open_export(path: Path, parent: Result) -> Export:
+def open_export(path: Path, layout: AnyLayout) -> Export:
     if path.suffix.lower() in _ONE_WAY:
         raise InputError(f"Edits cannot be read from {path}. Edit an export that ends in .md or .docx.")
-    if path.suffix.lower() == ".docx":
-        export = _open_word(path, parent)
-    else:
-        # Text pasted from a web page has no-break spaces, after which `#` and `-` would not count.
-        texts = (text.replace("\xa0", " ") for text in (to_markdown(parent), read_text(path)))
-        untouched, edited = map(read_markdown, texts)
-        export = Export(untouched, edited)
-    _check_run(export, path, parent.run_id)
+    in_word = path.suffix.lower() == ".docx"
+    edited, notes = _open_word(path) if in_word else (_markdown_blocks(read_text(path)), [])
+    lines = set(_lines(edited))
+    exports = (
+        Export(wording, _written_and_read(wording, in_word), edited, notes)
+        for wording in (layout, as_first_released(layout))
+    )
+    export = min(exports, key=lambda candidate: len(lines.symmetric_difference(_lines(candidate.untouched))))
+    _check_run(export, path, layout.result.run_id)
     _check_fences(export, path)
     return export
 
 
-def _open_word(path: Path, parent: Result) -> Export:
+def _written_and_read(layout: AnyLayout, in_word: bool) -> list[Block]:
+    if not in_word:
+        return _markdown_blocks(write_markdown(layout.filed(), front_matter=layout.front_matter))
     from engine.render.readback.word import WordFile
-    from engine.render.word import to_docx
+    from engine.render.word import write_docx
+
+    return WordFile(write_docx(layout)).blocks()
+
+
+def _markdown_blocks(text: str) -> list[Block]:
+    # Text pasted from a web page has no-break spaces, after which `#` and `-` would not count.
+    text = text.replace("\xa0", " ")
+    # Markdown itself would take front matter for a heading.
+    return read_markdown(_FRONT_MATTER.sub(lambda found: found[1].replace("\n", "\n\n"), text))
+
+
+def _open_word(path: Path) -> tuple[list[Block], list[tuple[str, str]]]:
+    from engine.render.readback.word import WordFile
 
     try:
         edited = WordFile(path.read_bytes())
-        blocks, notes = edited.blocks(), edited.notes()
+        return edited.blocks(), edited.notes()
     except OSError as error:
         raise InputError(
             f"Cannot read {path}: {error.strerror}. Check the path given to --edited."
@@ -58,7 +77,6 @@ def _open_word(path: Path, parent: Result) -> Export:
         raise InputError(
             f"{path} is damaged, locked by a password, or not a Word file. Save it again as a plain .docx."
         ) from error
-    return Export(WordFile(to_docx(parent)).blocks(), blocks, notes)
 
 
 def _lines(blocks: list[Block]) -> list[str]:
@@ -66,12 +84,15 @@ def _lines(blocks: list[Block]) -> list[str]:
 
 
 def _check_run(export: Export, path: Path, run_id: str) -> None:
+    languages = ("en", *(folder.name for folder in LOCALE_DIR.iterdir()))
+    labels = "|".join(re.escape(Labels(lang)("run")) for lang in languages)
+    stamp = re.compile(rf"(?:^|· ?)(?:{labels}) ?[:：] ?([\w-]+)(?= ?·|$)")
     lines, expected = _lines(export.edited), set(_lines(export.untouched))
-    stamps = [found[1] for line in lines if (found := _STAMP.search(line))]
+    stamps = [found[1] for line in lines if (found := stamp.search(line))]
     if run_id in stamps:
         return
     if other := next(
-        (found[1] for line in lines if line not in expected and (found := _STAMP.search(line))), None
+        (found[1] for line in lines if line not in expected and (found := stamp.search(line))), None
     ):
         raise InputError(
             f"{path} is an export of run {other}, not of {run_id}. "

@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 from engine.records.base import Part
-from engine.render.body import WIDE
+from engine.records.transcript import Element
+from engine.render.labels import WIDE
 from engine.render.layout.page import Page
-from engine.render.outline import Block, Code, Diagram, Table, plain
+from engine.render.outline import Block, Code, Diagram, Heading, Table, plain
 
 _SPACE_BY_WIDE = re.compile(rf"(?<={WIDE}) | (?={WIDE})")
 _BRACKETS = re.compile(r"\s*\[([^\[\]]*)\]")
@@ -24,7 +25,7 @@ class Loose:
 
 
 @dataclass
-class Reading:
+class ParsedExport:
     fields: dict[str, dict[str, Any]] = field(default_factory=dict)
     """By id, in the file's order. A field is None where it is there but cannot be understood."""
     places: dict[str, str] = field(default_factory=dict)
@@ -33,6 +34,37 @@ class Reading:
 
     def leave(self, under: str, block: Block) -> None:
         self.loose += [Loose(under, text) for text in texts_of(block)]
+
+
+class Reader:
+    """Knows no fields, so each changed line is passed on to the revision as it was written."""
+
+    never_empty: ClassVar[tuple[str, ...]] = ()
+    """Fields that always have a value, so that a line which no longer shows one leaves it as it was."""
+    parent_field: ClassVar[str] = "parent"
+    """The field under which `read` gives the element that another belongs to."""
+
+    def __init__(self, page: Page, record_label: str = "debate") -> None:
+        self.page = page
+        self.record_label = record_label
+        """The heading of the debate's record, which is a reader's to trim."""
+
+    def read(self, blocks: list[Block], untouched: ParsedExport | None) -> ParsedExport:
+        """`untouched` is None when the untouched export is what is being read."""
+        reading, under = ParsedExport(), ""
+        for block in blocks:
+            reading.leave("" if isinstance(block, Heading) else under, block)
+            if isinstance(block, Heading) and block.level > 1:
+                under = plain(block.line)
+        return reading
+
+    def without(self, content: dict[str, Any], gone: Set[str]) -> dict[str, Any]:
+        """An element's content, less its references to the elements that a person removed."""
+        return content
+
+    def faults(self, draft: Sequence[Element]) -> list[str]:
+        """What makes a draft unfit to be revised."""
+        return [] if draft else ["no section is left"]
 
 
 def sameness(text: str) -> str:

@@ -5,8 +5,8 @@ import shutil
 import pypdfium2
 import pytest
 
+from engine.kinds.reports import to_html
 from engine.render.html.charts import BarChart, Paragraph, Table, chart_page
-from engine.render.html.page import to_html
 from tests.render.html.traces import events_of
 from tests.support import results
 

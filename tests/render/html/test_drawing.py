@@ -7,12 +7,12 @@ from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.kinds.prd.graph import module_graph
 from engine.kinds.prd.record import Module
 from engine.records.evidence import Fact, Source
 from engine.records.objection import Patch
 from engine.render.html.charts import BarChart, Table, chart_page
 from engine.render.html.diffs import field_diffs, word_diff
-from engine.render.html.graph import module_graph
 from engine.render.html.quotes import CONTEXT_CHARS, excerpts
 
 seeded = settings(derandomize=True, deadline=None, database=None)

@@ -5,11 +5,11 @@ import re
 import pytest
 from bs4 import BeautifulSoup
 
+from engine.kinds.reports import to_html
 from engine.records.events import Rejection, Started, Stopped
 from engine.records.evidence import Fact, Source
 from engine.records.result import UnsourcedFigure
 from engine.records.transcript import Element, Turn, strings_in
-from engine.render.html.page import to_html
 from tests.render.html.traces import events_of, timed
 from tests.support import results
 
@@ -189,7 +189,7 @@ def test_the_timeline_skips_the_pause_before_a_resume_and_counts_rejections():
     assert texts(read(result, events=events), ".timeline li") == [
         "Opening Researcher quoted 7 passages 0:10",
         "The run stopped here, and was resumed.",
-        "Writer changed nothing (sent back 1 time) 1:12",
+        "Writer changed nothing (sent back once) 1:12",
         "Round 1 Reviewer raised 4 objections 1:17",
     ]
 

@@ -1,23 +1,25 @@
-"""The elements of an exported PRD: the inverse of `layout.prd`."""
+"""The elements of an exported PRD: the inverse of `layout`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any, get_args
 
 from rapidfuzz import fuzz
 
+from engine.kinds.prd import values
+from engine.kinds.prd.integrity import module_faults
+from engine.kinds.prd.labels import COLUMNS, DETAIL_LISTS
 from engine.kinds.prd.record import PRD, Entity, Module, ModuleDetail, Note, Question, Requirement
 from engine.records.base import LEVELS, PRIORITIES, Part
-from engine.records.transcript import strings_in
+from engine.records.transcript import Element, strings_in
 from engine.render.layout.page import Page
-from engine.render.layout.prd import COLUMNS, DETAIL_LISTS
 from engine.render.outline import Block, Heading, Item, Line, Paragraph, Table, plain
-from engine.render.readback import values
 from engine.render.readback.reading import (
     Loose,
-    Reading,
+    ParsedExport,
+    Reader,
     heading_id,
     sameness,
     split_id,
@@ -30,9 +32,29 @@ _MODULE_LINES = ("responsibility", "features", "depends_on")
 _PRIORITY = re.compile(r"[(（\[]?(P\d)\b[)）\]]?[:：]?\s*", re.IGNORECASE)
 
 
-def read_prd(blocks: list[Block], page: Page, prd: PRD, ordinary: set[str] | None) -> Reading:
-    """`ordinary` holds the lines of the untouched export, or is None when that is what is being read."""
-    return _Reader(page, prd).read(list(_parted(blocks, page)), ordinary)
+class PrdReader(Reader):
+    never_empty = ("priority", "module", "topic", "likelihood", "impact")
+    parent_field = "module"
+
+    def __init__(self, page: Page, prd: PRD) -> None:
+        super().__init__(page)
+        self.prd = prd
+
+    def read(self, blocks: list[Block], untouched: ParsedExport | None) -> ParsedExport:
+        ordinary = None  # The lines of the untouched export.
+        if untouched:
+            texts = [*(loose.text for loose in untouched.loose), *strings_in(untouched.fields)]
+            ordinary = {sameness(row) for text in texts for row in text.split("\n\n")}
+        return _Parser(self.page, self.prd).read(list(_parted(blocks, self.page)), ordinary)
+
+    def without(self, content: dict[str, Any], gone: Set[str]) -> dict[str, Any]:
+        if "depends_on" not in content:
+            return content
+        return content | {"depends_on": [other for other in content["depends_on"] if other not in gone]}
+
+    def faults(self, draft: Sequence[Element]) -> list[str]:
+        modules = [element for element in draft if element.type == "module"]
+        return module_faults(modules) if modules else ["no module is left"]
 
 
 def _parted(blocks: list[Block], page: Page) -> Iterator[Block]:
@@ -50,13 +72,13 @@ def _parted(blocks: list[Block], page: Page) -> Iterator[Block]:
         yield from (Paragraph(block.line[start:end]) for start, end in pairwise(ends))
 
 
-class _Reader:
+class _Parser:
     def __init__(self, page: Page, prd: PRD) -> None:
         self.page, self.t = page, page.t
         self.modules = {module.id: module for module in prd.modules}
         self.names = {module.id: module.name for module in prd.modules}
         self.columns = {part.id: columns for name, columns in COLUMNS.items() for part in getattr(prd, name)}
-        self.reading = Reading()
+        self.reading = ParsedExport()
         self.heading = self.section = ""
         self.in_summary = False
         self.module: Module | None = None
@@ -66,7 +88,7 @@ class _Reader:
         self.listing: str | None = None
         """The field of the detail that a list here fills."""
 
-    def read(self, blocks: list[Block], ordinary: set[str] | None) -> Reading:
+    def read(self, blocks: list[Block], ordinary: set[str] | None) -> ParsedExport:
         openers = self._openers(blocks, ordinary)
         for index, block in enumerate(blocks):
             part = openers.get((index, 0))

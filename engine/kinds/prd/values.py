@@ -52,7 +52,8 @@ def acceptance(spans: Line, t: Labels) -> dict[str, str] | None:
         f"\0{span.text.strip()}" if span.bold and word(span.text, _STEPS, t) else plain((span,))
         for span in spans
     )
-    given, when, then = (rf"(?:{name}\b|{t(name)})" if t.chinese else rf"{name}\b" for name in _STEPS)
+    end = "" if t.wide else r"\b"
+    given, when, then = (rf"(?:{name}\b|{re.escape(t(name))}{end})" for name in _STEPS)
     for text, start, joint in (
         (marked, r"\0", r"[,，;；]?\s*\0"),
         (plain(spans), "", r"[,，;；]\s*"),

@@ -1,9 +1,12 @@
 """A decision: as a record in the MADR layout, and with the answer first for a screen."""
 
+from engine.kinds.decision.labels import LABELS
 from engine.kinds.decision.record import Decision, Mark, OptionCase
+from engine.language import translatable
 from engine.render import phrases
 from engine.render.body import body_blocks
 from engine.render.layout import record
+from engine.render.layout.base import Layout
 from engine.render.layout.changes import changes
 from engine.render.layout.page import Page
 from engine.render.outline import (
@@ -12,6 +15,7 @@ from engine.render.outline import (
     Item,
     Line,
     Paragraph,
+    Property,
     Span,
     Tone,
     bullets,
@@ -22,12 +26,34 @@ from engine.render.outline import (
     strong,
     table,
 )
+from engine.render.readback.reading import Reader
 from engine.safe import one_line
 
 _MARK_TONES: dict[Mark, Tone] = {"pass": "good", "fail": "bad", "unknown": "warning"}
 
 
-def decision_record(page: Page, decision: Decision) -> list[Block]:
+class DecisionLayout(Layout[Decision]):
+    model = Decision
+    labels = LABELS
+    placed_codes = (*Layout.placed_codes, "order_unstable")
+    unfinished = translatable("No ruling yet")
+    alternatives = True
+
+    def report(self) -> list[Block]:
+        return _madr(self, self.product)
+
+    def screen(self, on_terminal: bool) -> list[Block]:
+        return _answer_first(self, self.product)
+
+    def reader(self) -> Reader:
+        """A ruling has no fields that a person could set: it is the arbiter's."""
+        return Reader(self, record_label="more_information")
+
+
+LAYOUT = DecisionLayout
+
+
+def _madr(page: Page, decision: Decision) -> list[Block]:
     t = page.t
     outcome = [
         *_why(page, decision),
@@ -47,7 +73,7 @@ def decision_record(page: Page, decision: Decision) -> list[Block]:
         *_metadata(page),
         *_answer(page, decision),
         *page.standing(),
-        *changes(page),
+        *changes(page, say_if_none=False),
         *section(t("context"), body_blocks(page.result.brief.text)),
         *section(t("drivers"), _drivers(page)),
         *section(t("considered"), bullets(decision.options)),
@@ -57,7 +83,7 @@ def decision_record(page: Page, decision: Decision) -> list[Block]:
     ]
 
 
-def decision_screen(page: Page, decision: Decision) -> list[Block]:
+def _answer_first(page: Page, decision: Decision) -> list[Block]:
     t = page.t
     cases = [
         Item(page.element(case, prose(case.option), t.colon, prose(case.case))) for case in decision.cases
@@ -73,7 +99,7 @@ def decision_screen(page: Page, decision: Decision) -> list[Block]:
         *reversal,
         *page.titled("risks", _risks(page, decision)),
         *_follow_up(page, decision),
-        *changes(page),
+        *changes(page, say_if_none=False),
         *section(t("options"), [*(_matrix(page, decision) or cases), *_comparisons(page, decision)]),
         *section(t("debate"), record.record(page)),
         page.stamp(at_end=True),
@@ -82,24 +108,27 @@ def decision_screen(page: Page, decision: Decision) -> list[Block]:
 
 def _metadata(page: Page) -> list[Block]:
     result, t = page.result, page.t
+    day = f"{result.created_at:%Y-%m-%d}"
     facts = {
-        "status": t("proposed"),
-        "date": f"{result.created_at:%Y-%m-%d}",
         "run": result.run_id,
         "revises": result.parent_run_id,
         "models": phrases.models_phrase(result, t),
     }
-    return bullets(t(key) + t.colon + value for key, value in facts.items() if value)
+    return [
+        Property(line(t("status"), t.colon, t("proposed")), entry="status: proposed"),
+        Property(line(t("date"), t.colon, day), entry=f"date: {day}"),
+        *bullets(t(key) + t.colon + value for key, value in facts.items() if value),
+    ]
 
 
 def _answer(page: Page, decision: Decision) -> list[Block]:
     t = page.t
     if decision.choice is not None:
-        sure = t.say(f"{decision.confidence} confidence", f"置信度{t(decision.confidence)}")
+        sure = t.gettext("{level} confidence", level=t(decision.confidence))
         answer = page.labelled("decision", Span(one_line(decision.choice), tone="good"), t.aside(sure))
     else:
         tone: Tone = "bad" if decision.verdict == "none_qualifies" else "warning"
-        answer = line(strong(t(decision.verdict), tone), t.say(".", "。"))
+        answer = line(strong(t(decision.verdict), tone), t.sentence(""))
     blocks: list[Block] = [Paragraph(answer, key_point=True)]
     if decision.verdict == "insufficient_evidence":
         blocks += page.titled("missing_evidence", bullets(decision.missing_evidence))
@@ -107,10 +136,7 @@ def _answer(page: Page, decision: Decision) -> list[Block]:
         blocks += [
             Item(
                 line(
-                    prose(case.option),
-                    t.gettext(" fails “"),
-                    prose(mark.must),
-                    "”",
+                    prose(t.gettext("{option} fails “{must}”", option=case.option, must=one_line(mark.must))),
                     page.cited(mark.facts),
                 )
             )
@@ -131,7 +157,7 @@ def _why(page: Page, decision: Decision) -> list[Block]:
     if decision.choice is None:
         chosen = line(t.gettext("No option is chosen."))
     else:
-        chosen = line(t("chosen"), t.colon, t.say('"', "“"), prose(decision.choice), t.say('"', "”"))
+        chosen = prose(t.gettext('Chosen option: "{option}"', option=one_line(decision.choice)))
     return [Paragraph(chosen), _rationale(page, decision)]
 
 
@@ -156,9 +182,8 @@ def _risks(page: Page, decision: Decision) -> list[Block]:
     t = page.t
     blocks: list[Block] = []
     for risk in decision.risks:
-        size = t.say(
-            f"likelihood {risk.likelihood}, impact {risk.impact}",
-            f"可能性{t(risk.likelihood)}，影响{t(risk.impact)}",
+        size = t.gettext(
+            "likelihood {likelihood}, impact {impact}", likelihood=t(risk.likelihood), impact=t(risk.impact)
         )
         blocks.append(Item(page.element(risk, prose(risk.risk), muted(t.aside(size)))))
         if risk.mitigation:
@@ -171,7 +196,10 @@ def _drivers(page: Page) -> list[Block]:
     return bullets(
         [
             *(t("must") + t.colon + must for must in brief.must),
-            *(name + t.aside(f"{t('weight')} {weight:g}") for name, weight in brief.criteria.items()),
+            *(
+                name + t.aside(t.gettext("weight {weight:g}", weight=weight))
+                for name, weight in brief.criteria.items()
+            ),
         ]
     )
 
@@ -186,7 +214,7 @@ def _matrix(page: Page, decision: Decision) -> list[Block]:
             rows.setdefault(t("must") + t.colon + mark.must, {})[case.id] = line(cell, page.cited(mark.facts))
     for case in cases:
         for score in case.scores:
-            name = score.criterion + t.aside(f"{t('weight')} {score.weight:g}")
+            name = score.criterion + t.aside(t.gettext("weight {weight:g}", weight=score.weight))
             rows.setdefault(name, {})[case.id] = line(f"{score.score}/5")
     for case in cases:
         if case.total is not None:
@@ -218,9 +246,14 @@ def _comparisons(page: Page, decision: Decision) -> list[Block]:
 
 def _case(page: Page, case: OptionCase) -> list[Block]:
     t = page.t
-    points = [line(t.gettext("For: "), prose(case.case), page.marks(case))]
+    points = [line(t.pgettext("decision", "For"), t.colon, prose(case.case), page.marks(case))]
     points += [
-        line(t.gettext("Against: "), prose(item.problem), page.cited([item.id, *item.facts]))
+        line(
+            t.pgettext("decision", "Against"),
+            t.colon,
+            prose(item.problem),
+            page.cited([item.id, *item.facts]),
+        )
         for item in page.result.objections
         if item.target == case.id and item.outcome in ("upheld", "accepted_risk")
     ]

@@ -1,13 +1,21 @@
-"""A PRD in full, and as a digest for a screen. `readback.prd` reads the full layout back in."""
+"""A PRD in full, and as a digest for a screen. `readback` reads the full layout back in."""
 
 import re
 from collections.abc import Sequence
 
-from engine.kinds.prd.record import PRD, Entity, Module, Requirement
+from pydantic import JsonValue
+
+from engine.kinds.prd import graph
+from engine.kinds.prd.acceptance import acceptance_sentence, acceptance_steps
+from engine.kinds.prd.diagram import architecture, features_phrase
+from engine.kinds.prd.labels import COLUMNS, DETAIL_LISTS, LABELS
+from engine.kinds.prd.readback import PrdReader
+from engine.kinds.prd.record import PRD, Acceptance, Entity, Module, Requirement
+from engine.kinds.prd.tracker import requirement_rows
 from engine.records.base import LEVELS, PRIORITIES, Part
+from engine.records.inputs import Inputs
 from engine.render.layout import record
-from engine.render.layout.changes import changes
-from engine.render.layout.diagram import architecture, features_phrase
+from engine.render.layout.base import Layout
 from engine.render.layout.page import Page
 from engine.render.outline import (
     Block,
@@ -22,29 +30,48 @@ from engine.render.outline import (
     strong,
     table,
 )
-from engine.render.phrases import acceptance_steps, shorten, subject
+from engine.render.phrases import shorten
 
-COLUMNS = {
-    "personas": {"name": "name", "needs": "needs"},
-    "goals": {"statement": "goal", "measure": "measure"},
-    "competitors": {name: name for name in ("name", "strengths", "weaknesses", "our_difference")},
-    "non_functional": {name: name for name in ("category", "statement", "verification")},
-    "metrics": {"name": "name", "target": "metric_target", "method": "method"},
-    "risks": {name: name for name in ("risk", "likelihood", "impact", "mitigation")},
-}
-"""The parts of a PRD that are shown as tables, with the label of each field."""
-DETAIL_LISTS = (
-    "business_rules",
-    "interactions",
-    "main_flow",
-    "branch_flows",
-    "exception_flows",
-    "analytics_events",
-)
 _SMALL_PRD_PARTS = 25
 
 
-def prd_report(page: Page, prd: PRD) -> list[Block]:
+class PrdLayout(Layout[PRD]):
+    model = PRD
+    labels = LABELS
+    coded_fields = ("id", "module", "priority")
+
+    def title(self) -> str:
+        return self.product.title
+
+    def body(self) -> list[Block]:
+        return _sections(self, self.product)
+
+    def screen(self, on_terminal: bool) -> list[Block]:
+        return [*self.opening(), *_digest(self, self.product)] if on_terminal else self.report()
+
+    def rows(self) -> list[list[str]]:
+        return requirement_rows(self.result, self.product, self.t)
+
+    def field_text(self, value: JsonValue) -> str:
+        if isinstance(value, dict) and value.keys() == Acceptance.model_fields.keys():
+            return acceptance_sentence(Acceptance.model_validate(value), self.t)
+        return super().field_text(value)
+
+    def template_values(self, inputs: Inputs) -> dict[str, object]:
+        return {
+            "module_graph": graph.module_graph,
+            "name_lines": graph.name_lines,
+            "detail_lists": DETAIL_LISTS,
+        }
+
+    def reader(self) -> PrdReader:
+        return PrdReader(self, self.product)
+
+
+LAYOUT = PrdLayout
+
+
+def _sections(page: Page, prd: PRD) -> list[Block]:
     t = page.t
     notes = (Paragraph(page.element(note, t(note.topic), t.colon, prose(note.text))) for note in prd.notes)
     known = {module.id for module in prd.modules}
@@ -53,7 +80,7 @@ def prd_report(page: Page, prd: PRD) -> list[Block]:
         *(block for module in prd.modules for block in _module(page, prd, module)),
     ]
     return [
-        *_opening(page, prd),
+        *_summary(page, prd),
         *section(t("overview"), notes),
         *_table(page, prd, "personas"),
         *_table(page, prd, "goals"),
@@ -67,11 +94,10 @@ def prd_report(page: Page, prd: PRD) -> list[Block]:
         *section(t("entities"), (block for entity in prd.entities for block in _entity(page, entity))),
         *_table(page, prd, "risks"),
         *section(t("open_questions"), _listed(page, prd.open_questions, "question")),
-        *section(t("debate"), record.record(page)),
     ]
 
 
-def prd_digest(page: Page, prd: PRD) -> list[Block]:
+def _digest(page: Page, prd: PRD) -> list[Block]:
     t = page.t
     # The most urgent requirements, taken from each module in turn.
     turns = {item.id: turn for module in prd.modules for turn, item in enumerate(_of_module(prd, module))}
@@ -81,7 +107,7 @@ def prd_digest(page: Page, prd: PRD) -> list[Block]:
     gravest = sorted(prd.risks, key=lambda risk: -LEVELS.index(risk.impact) - LEVELS.index(risk.likelihood))
     command = f"`moot show {page.result.run_id} --out prd.md`"
     return [
-        *_opening(page, prd),
+        *_summary(page, prd),
         *_first(page, "goals", {goal.id: goal.statement for goal in prd.goals}, 4),
         *_first(page, "modules", {m.id: m.name + t.colon + m.responsibility for m in prd.modules}, 8),
         *_first(page, "requirements", {item.id: f"({item.priority}) {item.statement}" for item in urgent}, 6),
@@ -96,13 +122,13 @@ def prd_digest(page: Page, prd: PRD) -> list[Block]:
 def _first(page: Page, key: str, texts: dict[str, str], most: int) -> list[Block]:
     """The start of a list, each entry cut to about two lines, or four in a small PRD."""
     t = page.t
-    room = (80 if t.chinese else 150) * (2 if len(page.parts) <= _SMALL_PRD_PARTS else 1)
+    room = (80 if t.wide else 150) * (2 if len(page.parts) <= _SMALL_PRD_PARTS else 1)
     items: list[Block] = [
         Item(line(strong(part_id), " ", prose(shorten(text, room))))
         for part_id, text in list(texts.items())[:most]
     ]
     if (hidden := len(texts) - most) > 0:
-        items.append(Item(muted(t.gettext("and {hidden} more", hidden=hidden))))
+        items.append(Item(muted(t.ngettext("and {count} more", "and {count} more", hidden))))
     return page.titled(key, items)
 
 
@@ -110,16 +136,9 @@ def _of_module(prd: PRD, module: Module) -> list[Requirement]:
     return [item for item in prd.requirements if item.module == module.id]
 
 
-def _opening(page: Page, prd: PRD) -> list[Block]:
+def _summary(page: Page, prd: PRD) -> list[Block]:
     paragraphs = [Paragraph(spans) for text in re.split(r"\n\s*\n", prd.summary) if (spans := prose(text))]
-    return [
-        Heading(prose(prd.title) or prose(subject(page.result)), 1),
-        *page.incomplete(),
-        page.stamp(),
-        *page.standing(),
-        *changes(page),
-        *section(page.t("summary"), paragraphs),
-    ]
+    return section(page.t("summary"), paragraphs)
 
 
 def _listed(page: Page, parts: Sequence[Part], field: str) -> list[Block]:

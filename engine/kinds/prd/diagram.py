@@ -25,11 +25,12 @@ def architecture(prd: PRD, t: Labels) -> list[Block]:
 
 
 def features_phrase(module: Module, t: Labels) -> str:
-    return t.say("; ", "；").join(feature.name + t.aside(feature.priority) for feature in module.features)
+    return t.semicolon.join(feature.name + t.aside(feature.priority) for feature in module.features)
 
 
 def _mermaid(prd: PRD, t: Labels) -> str:
     nodes = {module.id: f"m{number}" for number, module in enumerate(prd.modules, 1)}
+    arrow = t.pgettext("prd", "depends on")
     rows = [f"product([{_label(prd.title)}])"]
     for module in prd.modules:
         node = nodes[module.id]
@@ -39,7 +40,7 @@ def _mermaid(prd: PRD, t: Labels) -> str:
             for number, feature in enumerate(module.features, 1)
         ]
     rows += [
-        f"{nodes[module.id]} -.->|{_label(t('depends_on').lower())}| {nodes[needed]}"
+        f"{nodes[module.id]} -.->|{_label(arrow)}| {nodes[needed]}"
         for module in prd.modules
         for needed in module.depends_on
         if needed in nodes
