@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from typing import Self
+from typing import Any, Self
 
 from pydantic import ConfigDict, model_validator
 
@@ -46,6 +46,10 @@ class Product(Record):
     def concerned_by(self, objection: Objection) -> bool:
         """Whether the objection counts against it, if upheld."""
         return True
+
+    def outcome(self) -> dict[str, Any] | None:
+        """What `moot diff` compares besides the draft, such as a ruling or a verdict."""
+        return None
 
 
 class BaseResult(Record):

@@ -1,6 +1,6 @@
 """The ruling on a question."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from engine.records.base import Level, Part, Record, Risk
 from engine.records.objection import Objection
@@ -69,3 +69,7 @@ class Decision(Product):
     def concerned_by(self, objection: Objection) -> bool:
         """An objection to an option that lost is no fault of the ruling."""
         return any(case.id == objection.target and case.option == self.choice for case in self.cases)
+
+    def outcome(self) -> dict[str, Any]:
+        ruling = self.model_dump(exclude={"options", "cases", "comparisons", "order_stable"})
+        return ruling | {"risks": [risk.risk for risk in self.risks]}

@@ -1,6 +1,6 @@
 """The summary of a review."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from engine.records.result import Product
 
@@ -17,3 +17,6 @@ class Review(Product):
     fixes: list[str] = []
     """The ids of the upheld findings, most urgent first."""
     rules_only: bool = False
+
+    def outcome(self) -> dict[str, Any]:
+        return self.model_dump(include={"verdict", "score"})

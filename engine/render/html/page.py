@@ -28,7 +28,7 @@ def write_html(layout: AnyLayout, inputs: Inputs, events: Sequence[Event]) -> st
     result = layout.result
     state = fold(event.content.turn for event in events if isinstance(event.content, Spoke))
     unfinished = isinstance(layout, Unfinished)
-    draft = list(state.elements.values()) if unfinished else []
+    draft = state.elements if unfinished else {}
     standing, threads = layout.urgent_first(), layout.threads()
     few = len(threads) <= _UNFOLDED_THREADS
     folders = _own_folders(layout)
@@ -46,7 +46,7 @@ def write_html(layout: AnyLayout, inputs: Inputs, events: Sequence[Event]) -> st
         prose=Prose(result, layout.t),
         contents=[],
         body_sections=() if has_own_body else _sections(layout),
-        anchors={*(layout.parts if has_own_body else ()), *(item.id for item in (*threads, *draft))},
+        anchors={*(layout.parts if has_own_body else draft), *(item.id for item in threads)},
         warnings=_warnings(layout),
         standing=standing,
         upheld=_upheld_by_target(result),
@@ -56,7 +56,7 @@ def write_html(layout: AnyLayout, inputs: Inputs, events: Sequence[Event]) -> st
         figures=_places_by_figure(result),
         excerpts=quotes.excerpts(result.facts, [*inputs.sources, *inputs.documents, *state.sources]),
         source_names=[phrases.relative_path(name) for name in result.brief.sources],
-        draft=draft,
+        draft=list(draft.values()),
         steps=timeline.steps(events),
         levels=LEVELS,
         phrases=phrases,
