@@ -20,7 +20,7 @@ M = TypeVar("M", bound=BaseModel)
 Location = Sequence[str | int]
 
 _ENTRY = re.compile(r"\s*((?:- +)?)((?:[a-z_]+: +)?)(.*?)\s*")
-_KEY_WITHOUT_SPACE = re.compile(r"\s*(?:- +)?([a-z_]+)(?:：|:(?![\s/]|$))")
+_KEY_WITHOUT_SPACE = re.compile(r"\s*(?:- +)?([a-z_]+)(?:：|:(?![ \t/]|$))")
 
 
 @lru_cache(maxsize=32)

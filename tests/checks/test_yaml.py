@@ -98,6 +98,7 @@ def test_an_error_names_the_line_and_shows_quotes_that_work(line, mended, key, v
         ("must: [Under 1,5 s]", r":1: `1,5` may be one number or two"),
         ("question：上线吗", r":1: .*`question: `"),
         ("question:Ship?\nlang: en", r":1: .*`question: `"),
+        ("question:\u00a0Ship?\nlang: en", r":1: .*`question: `"),
         ('sources: ["C:\\docs"]', r":1: .*single quotes"),
         ("must: " + "[" * 2000, "nested too deeply"),
     ],

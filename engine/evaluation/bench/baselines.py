@@ -9,8 +9,10 @@ from random import Random
 
 from engine.debate.desk import together
 from engine.debate.material import fenced, show_facts
+from engine.debate.roles import fill
 from engine.debate.schema import one_of, record
 from engine.evaluation.bench.cases import Case
+from engine.evaluation.prompts import prompts
 from engine.evidence.library import Library
 from engine.models.caller import Caller
 from engine.models.pool import ModelPool
@@ -24,28 +26,14 @@ UNSETTLED = "The sources cannot settle this"
 NO_ANSWER = "No usable answer"
 ROLE = "arbiter"
 
-_SYSTEM = (
-    "You decide a question from its sources. Go by measurements, limits and rules, not by opinions. "
-    "First give your reason: find the facts that the choice turns on, and compare them. "
-    f'Then pick one option, or "{UNSETTLED}" if a fact that it turns on is missing. '
-    'Reply in JSON: {"reason": "...", "answer": "..."}'
-)
-_EXAMPLE_SOURCES = (
-    "The driver would love the electric van, which is cheaper to run.\n"
-    "The round is 190 km, with no charger on the way.\nThe van's battery lasts 140 km."
-)
-_EXAMPLE_OPTIONS = ["Use the electric van", "Hire a diesel truck"]
-_EXAMPLE_REASON = (
-    "The round is 190 km and the battery lasts 140 km. 190 is more than 140, so the van cannot do it."
-)
 _SOURCES_SHARE = 0.6
 _VOTING_TEMPERATURE = 0.7
 _FEWEST_VOTES = 3
 
 
 def _prompt(sources: str, question: str, options: Sequence[str]) -> str:
-    choices = "\n".join(f"- {choice}" for choice in (*options, UNSETTLED))
-    return f"{fenced('sources', sources)}\nQuestion: {question}\nOptions:\n{choices}"
+    shown = fenced("sources", sources)
+    return fill(prompts().baseline.prompt, sources=shown, question=question, options=[*options, UNSETTLED])
 
 
 @dataclass
@@ -73,7 +61,10 @@ class Baseline:
     """One method's try at one case."""
 
     def __init__(self, case: Case, trace: Trace, pool: ModelPool, settings: Settings) -> None:
-        self._case, self._meter, self._small = case, _Meter(trace), pool.profile(ROLE).small
+        self._case, self._meter = case, _Meter(trace)
+        self._reason_limit = (
+            {"maxLength": prompts().baseline.short_reason} if pool.profile(ROLE).small else {}
+        )
         self._caller = Caller(
             pool, self._meter, token_budget=settings.token_budget, max_cost=settings.max_cost
         )
@@ -86,14 +77,15 @@ class Baseline:
 
     async def one_call(self, options: Sequence[str], sample: int = 0) -> str:
         """Sample 0 is the model's likeliest answer; others are drawn at random."""
+        wording = prompts().baseline
+        worked = wording.example
         example = (
-            _prompt(_EXAMPLE_SOURCES, "Which vehicle does the round?", _EXAMPLE_OPTIONS),
-            json.dumps({"reason": _EXAMPLE_REASON, "answer": _EXAMPLE_OPTIONS[1]}),
+            _prompt(worked.sources, worked.question, worked.options),
+            json.dumps({"reason": worked.reason, "answer": worked.answer}),
         )
-        # A small model can repeat itself without end, and would then never reach its answer.
-        reason = {"type": "string", **({"maxLength": 500} if self._small else {})}
+        reason = {"type": "string", **self._reason_limit}
         request = Request(
-            role=ROLE, task="baseline", system=_SYSTEM, examples=[example],
+            role=ROLE, task="baseline", system=fill(wording.system, unsettled=UNSETTLED), examples=[example],
             prompt=_prompt(show_facts(self.shown), self._case.question, options),
             schema=record(reason=reason, answer=one_of([*options, UNSETTLED])),
             max_tokens=1200, temperature=_VOTING_TEMPERATURE if sample else 0, sample=sample,

@@ -48,8 +48,9 @@ def run_bench(
     async def run() -> Report:
         async with ModelPool(settings, ROLE_NAMES, notice) as pool:
             await pool.prepare()
-            # Cases that take turns on a small local model would evict each other's cached prompts.
-            gate = asyncio.Semaphore(1 if pool.profile(ROLE).small else settings.concurrency)
+            # Cases that take turns on an embedded model would evict each other's cached prompts.
+            embedded = any(route.local for route in pool.routes)
+            gate = asyncio.Semaphore(1 if embedded else settings.concurrency)
             bench = _Bench(plan, settings, pool, on_trial, gate)
             trials = [trial for each in await together(map(bench.try_case, plan.cases)) for trial in each]
             return summarise(pool.model_name(ROLE), plan.cases, plan.methods, trials)

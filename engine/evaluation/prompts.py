@@ -1,0 +1,38 @@
+"""The wording in `roles/evaluation.yaml`."""
+
+from functools import cache
+
+from pydantic import BaseModel
+
+from engine.checks.yaml_file import load_yaml
+from engine.debate.roles import ROLES_DIR
+
+
+class WorkedExample(BaseModel):
+    sources: str
+    question: str
+    options: list[str]
+    reason: str
+    answer: str
+
+
+class BaselinePrompt(BaseModel):
+    system: str
+    prompt: str
+    short_reason: int
+    example: WorkedExample
+
+
+class RewordPrompt(BaseModel):
+    system: str
+    quota: str
+
+
+class Prompts(BaseModel):
+    baseline: BaselinePrompt
+    reword: RewordPrompt
+
+
+@cache
+def prompts() -> Prompts:
+    return load_yaml(ROLES_DIR / "evaluation.yaml", Prompts)
