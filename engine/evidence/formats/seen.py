@@ -15,6 +15,8 @@ HIDDEN = translatable("hidden text was left out")
 PICTURE = translatable("a picture was not read")
 CHART = translatable("a chart was not read")
 OBJECT = translatable("an embedded object was not read")
+COMMENT = translatable("a comment was left out")
+FIELD = translatable("a field with no stored value was not read")
 SYMBOL = translatable("a symbol of the font {detail} was not read")
 
 _SIMPLE = re.compile(r"[-+−]?\d+|[^\W\d_]+")
@@ -30,6 +32,7 @@ class Run(NamedTuple):
     lowered: bool = False
     struck: bool = False
     hidden: bool = False
+    """A tracked deletion is both struck and hidden."""
     font: str = ""
     """Matters only for symbol fonts, such as Wingdings."""
     unread: str = ""
@@ -52,6 +55,11 @@ def stand_in(label: str, description: str, cause: str) -> Run:
 
 def picture(description: str = "") -> Run:
     return stand_in("picture", description, PICTURE)
+
+
+def equation(text: str) -> Run:
+    """Spaces keep its digits from those of the sentence."""
+    return Run(f"{' ' * text[:1].isdigit()}{text}{' ' * text[-1:].isdigit()}")
 
 
 def check_box(is_checked: bool) -> str:
@@ -88,10 +96,10 @@ def report(runs: Iterable[Run], extract: Extract, place: str | None = None) -> N
     """Note what `written` left out. Call it once their line is in the extract, whose place is the default."""
     omissions: dict[tuple[str, str], None] = {}
     for run in runs:
-        if not run.text.strip():
+        if not (run.text.strip() or run.unread):
             continue
         if not run.is_seen:
-            omissions[HIDDEN if run.hidden else STRUCK, ""] = None
+            omissions[STRUCK if run.struck else HIDDEN, ""] = None
         elif run.unread:
             omissions[run.unread, ""] = None
         elif run.font and UNKNOWN in to_unicode(run.text.replace(UNKNOWN, ""), run.font):

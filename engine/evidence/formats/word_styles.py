@@ -1,103 +1,184 @@
-"""What Word shows but does not store in a paragraph's text: its heading level and automatic number."""
+"""What Word shows but does not store in a paragraph's text: its look, heading level and automatic number."""
 
 import re
-from collections.abc import Iterator
+from typing import NamedTuple
 
-from docx.oxml.ns import qn
 from lxml.etree import _Element as Element
+
+from engine.evidence.formats.markup import integer, tag
+from engine.evidence.formats.numerals import bullet, numeral
+from engine.evidence.formats.seen import Run
+from engine.evidence.formats.symbols import to_unicode
+from engine.evidence.formats.word_package import W, find, is_on, value
 
 _HEADING_STYLE = re.compile(r"(?:heading|标题) ?([1-9])|title$")
 _LEVEL_MARK = re.compile(r"%([1-9])")
 _BODY_LEVEL = 9
 _DEEPEST_INHERITANCE = 12
-_NAMESPACES = {"w": "http://schemas.openxmlformats.org/wordprocessingml/2006/main"}
-_NUMERALS = {
-    "roman": (["", "x", "xx", "xxx"], ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]),
-    "counting": (["", "十", "二十", "三十"], ["", *"一二三四五六七八九"]),
+_LONGEST_NUMBER = 200
+_TOGGLES = ("strike", "dstrike", "vanish")
+# In half points. Smaller shifts only align text, and smaller letters cannot be read.
+_PLAIN_SHIFT, _SMALLEST_SIZE = 4, 3
+_FIRST_NUMERALS = {
+    "decimalZero": "01",
+    "lowerLetter": "a",
+    "upperLetter": "A",
+    "lowerRoman": "i",
+    "upperRoman": "I",
+    "decimalEnclosedCircle": "①",
+    "decimalEnclosedCircleChinese": "①",
+    "ideographTraditional": "甲",
+    "chineseLegalSimplified": "壹",
 }
 
-
-def find(element: Element | None, path: str) -> Element | None:
-    return None if element is None else element.find(path, _NAMESPACES)
+Settings = dict[str, str]
 
 
-def value(element: Element | None, path: str) -> str | None:
-    found = find(element, path)
-    return None if found is None else found.get(qn("w:val"), "true")
+class Number(NamedTuple):
+    text: str
+    """Such as `2.1`, `REQ-7` or a dash."""
+    count: int | None
+    """None for a bullet."""
+    depth: int
+
+
+def _settings(properties: Element | None) -> Settings:
+    settings = {}
+    for child in () if properties is None else properties:
+        match tag(child):
+            case "rFonts" if font := child.get(f"{W}ascii") or child.get(f"{W}hAnsi"):
+                settings["font"] = font
+            case "rFonts" if child.get(f"{W}asciiTheme"):
+                settings["font"] = ""
+            case "shd":
+                settings["shd"] = (
+                    child.get(f"{W}fill", "auto") if child.get(f"{W}val") != "solid" else "solid"
+                )
+            case "numPr":
+                settings |= _settings(child)
+            case name:
+                settings[name] = child.get(f"{W}val", "true")
+    return settings
 
 
 class Styles:
-    def __init__(self, styles: Element, numbering: Element | None) -> None:
-        self._styles = {style.get(qn("w:styleId")): style for style in styles.iter(qn("w:style"))}
+    def __init__(self, styles: Element | None) -> None:
+        found = [] if styles is None else styles.findall(f"{W}style")
+        self._styles = {style.get(f"{W}styleId", ""): style for style in found}
+        self._names = {key: (value(style, "w:name") or "").lower() for key, style in self._styles.items()}
+        defaults = (s for s in found if is_on(s.get(f"{W}default")) and s.get(f"{W}type") == "paragraph")
+        self._default = next((style.get(f"{W}styleId", "") for style in defaults), "")
+        self._text_defaults = _settings(find(styles, "w:docDefaults/w:rPrDefault/w:rPr"))
+        self._inherited: dict[tuple[str, str], Settings] = {}
+
+    def of(self, paragraph: Element) -> Settings:
+        """The paragraph's settings, with those of its style, and that style's `name`."""
+        own = _settings(paragraph.find(f"{W}pPr"))
+        style = own.setdefault("pStyle", self._default)
+        return self.inherited(style, "pPr") | own | {"name": self._names.get(style, "")}
+
+    def look(self, properties: Element | None, paragraph: Settings, *, on_white: bool) -> Run:
+        """A run with no text yet."""
+        own = _settings(properties)
+        outer, inner = (self.inherited(key, "rPr") for key in (paragraph["pStyle"], own.get("rStyle", "")))
+        # Switched on by both styles, a toggle is off again.
+        twice = {key: "0" for key in _TOGGLES if is_on(outer.get(key)) and is_on(inner.get(key))}
+        get = (self._text_defaults | outer | inner | twice | own).get
+        shift = _half_points(get("position", "0"))
+        grounds = (get("shd", "auto"), get("highlight", "none"), paragraph.get("shd", "auto"))
+        is_white = on_white and get("color", "").upper() == "FFFFFF" and "framePr" not in paragraph
+        return Run(
+            "",
+            raised=get("vertAlign") == "superscript" or shift >= _PLAIN_SHIFT,
+            lowered=get("vertAlign") == "subscript" or shift <= -_PLAIN_SHIFT,
+            struck=is_on(get("strike")) or is_on(get("dstrike")),
+            hidden=is_on(get("vanish"))
+            or 0 < _half_points(get("sz", "0")) < _SMALLEST_SIZE
+            or (is_white and all(ground.lower() in ("auto", "none", "ffffff") for ground in grounds)),
+            font=get("font", ""),
+            bold=is_on(own.get("b")),
+            italic=is_on(own.get("i")),
+            style=self._names.get(own.get("rStyle", ""), ""),
+        )
+
+    def inherited(self, key: str, kind: str) -> Settings:
+        if (key, kind) not in self._inherited:
+            settings: Settings = {}
+            style = self._styles.get(key)
+            for _ in range(_DEEPEST_INHERITANCE):
+                settings = _settings(find(style, f"w:{kind}")) | settings
+                style = self._styles.get(value(style, "w:basedOn") or "")
+            self._inherited[key, kind] = settings
+        return self._inherited[key, kind]
+
+
+def heading_level(paragraph: Settings) -> int | None:
+    if named := _HEADING_STYLE.match(paragraph["name"]):
+        return int(named[1] or 1)
+    outline = integer(paragraph.get("outlineLvl"), _BODY_LEVEL)
+    return outline + 1 if 0 <= outline < _BODY_LEVEL else None
+
+
+def _half_points(length: str) -> float:
+    """Strict Open XML may give a length in points."""
+    points = re.fullmatch(r"(-?\d{1,6}(?:\.\d{1,6})?)pt", length)
+    return float(points[1]) * 2 if points else integer(length)
+
+
+class Numbering:
+    def __init__(self, numbering: Element | None) -> None:
         parts = [] if numbering is None else list(numbering)
-        self._lists = {part.get(qn("w:numId")): part for part in parts if part.tag == qn("w:num")}
-        self._schemes = {p.get(qn("w:abstractNumId")): p for p in parts if p.tag == qn("w:abstractNum")}
+        schemes = {part.get(f"{W}abstractNumId"): part for part in parts if tag(part) == "abstractNum"}
+        links = {key: value(scheme, "w:numStyleLink") for key, scheme in schemes.items()}
+        named = {name: key for key, scheme in schemes.items() if (name := value(scheme, "w:styleLink"))}
+        levels = {key: _levels(scheme) for key, scheme in schemes.items()}
+        self._lists: dict[str | None, tuple[str | None, dict[int, Settings]]] = {}
+        self._restarts: dict[tuple[str | None, int], int] = {}
+        for listing in (part for part in parts if tag(part) == "num"):
+            key, scheme = listing.get(f"{W}numId"), value(listing, "w:abstractNumId")
+            scheme = named.get(links.get(scheme) or "", scheme)
+            self._lists[key] = scheme, levels.get(scheme, {}) | _levels(listing)
+            for override in listing.iter(f"{W}lvlOverride"):
+                if start := value(override, "w:startOverride"):
+                    self._restarts[key, integer(override.get(f"{W}ilvl"))] = integer(start)
         self._counts: dict[str | None, dict[int, int]] = {}
-        self._begun: set[tuple[str | None, int]] = set()
 
-    def name(self, paragraph: Element) -> str:
-        return (value(self._styles.get(value(paragraph, "w:pPr/w:pStyle")), "w:name") or "").lower()
-
-    def heading_level(self, paragraph: Element) -> int | None:
-        if named := _HEADING_STYLE.match(self.name(paragraph)):
-            return int(named[1] or 1)
-        outline = int(self._inherited(paragraph, "w:outlineLvl") or _BODY_LEVEL)
-        return outline + 1 if outline < _BODY_LEVEL else None
-
-    def next_number(self, paragraph: Element) -> str:
-        """The paragraph's number or bullet, such as `2.1` or `REQ-7`. Call once a paragraph, in order."""
-        list_id = self._inherited(paragraph, "w:numPr/w:numId")
-        depth = int(self._inherited(paragraph, "w:numPr/w:ilvl") or 0)
-        level = self._level(list_id, depth)
-        if level is None:
-            return ""
-        if value(level, "w:numFmt") == "bullet":
-            return "-"
+    def next_number(self, paragraph: Settings) -> Number | None:
+        """Call once a paragraph, in order."""
+        if (key := paragraph.get("numId", "0")) == "0" or key not in self._lists:
+            return None
+        scheme, levels = self._lists[key]
+        styled = (at for at, level in levels.items() if level.get("pStyle") == paragraph["pStyle"])
+        depth = integer(paragraph.get("ilvl"), next(styled, 0))
+        if (level := levels.get(depth)) is None:
+            return None
         # Lists of one scheme count on from each other, unless a list restarts the count.
-        counts = self._counts.setdefault(value(self._lists[list_id], "w:abstractNumId"), {})
-        restart = value(self._lists[list_id], f"w:lvlOverride[@w:ilvl='{depth}']/w:startOverride")
-        if restart and (list_id, depth) not in self._begun:
-            counts[depth] = int(restart)
-        else:
-            counts[depth] = counts[depth] + 1 if depth in counts else int(value(level, "w:start") or 1)
-        self._begun.add((list_id, depth))
-        for deeper in [other for other in counts if other > depth]:
+        counts = self._counts.setdefault(scheme, {})
+        following = counts[depth] + 1 if depth in counts else integer(level.get("start"), 1)
+        counts[depth] = self._restarts.pop((key, depth), following)
+        for deeper in [
+            at for at in counts if depth < min(at, integer(levels.get(at, {}).get("lvlRestart"), at))
+        ]:
             del counts[deeper]
+        pattern = level.get("lvlText", "")[:_LONGEST_NUMBER]
+        if level.get("numFmt") == "bullet":
+            return Number(bullet(to_unicode(pattern, level.get("font", ""))), None, depth)
 
         def spell(mark: re.Match[str]) -> str:
             at = int(mark[1]) - 1
-            shown = self._level(list_id, at)
-            count = counts.setdefault(at, int(value(shown, "w:start") or 1))
-            return _numeral(count, "decimal" if value(level, "w:isLgl") else value(shown, "w:numFmt") or "")
+            shown = levels.get(at, {})
+            count = counts.setdefault(at, integer(shown.get("start"), 1))
+            form = "decimal" if is_on(level.get("isLgl")) else shown.get("numFmt", "")
+            first = "一" if "Counting" in form else _FIRST_NUMERALS.get(form, "1")
+            return "" if form in ("none", "bullet") else numeral(count, first, doubles_letters=True)
 
-        return _LEVEL_MARK.sub(spell, value(level, "w:lvlText") or "")
-
-    def _level(self, list_id: str | None, depth: int) -> Element | None:
-        listing, path = self._lists.get(list_id), f"w:lvl[@w:ilvl='{depth}']"
-        own = find(listing, f"w:lvlOverride/{path}")
-        return own if own is not None else find(self._schemes.get(value(listing, "w:abstractNumId")), path)
-
-    def _inherited(self, paragraph: Element, path: str) -> str | None:
-        values = (value(holder, f"w:pPr/{path}") for holder in self._lineage(paragraph))
-        return next((found for found in values if found is not None), None)
-
-    def _lineage(self, paragraph: Element) -> Iterator[Element]:
-        yield paragraph
-        style = self._styles.get(value(paragraph, "w:pPr/w:pStyle"))
-        for _ in range(_DEEPEST_INHERITANCE):
-            if style is None:
-                return
-            yield style
-            style = self._styles.get(value(style, "w:basedOn"))
+        return Number(_LEVEL_MARK.sub(spell, pattern), counts[depth], depth)
 
 
-def _numeral(count: int, style: str) -> str:
-    text = str(count)
-    if style.endswith("Letter") and 1 <= count <= 26:
-        text = chr(ord("a") + count - 1)
-    elif style == "decimalZero":
-        text = f"{count:02}"
-    for family, (tens, units) in _NUMERALS.items():
-        if family in style.lower() and 0 < count < 40:
-            text = tens[count // 10] + units[count % 10]
-    return text.upper() if style.startswith("upper") else text
+def _levels(holder: Element) -> dict[int, Settings]:
+    levels = {integer(level.get(f"{W}ilvl")): level for level in holder.iter(f"{W}lvl")}
+    return {
+        depth: _settings(find(level, "w:rPr")) | _settings(level)
+        for depth, level in levels.items()
+        if 0 <= depth < _BODY_LEVEL
+    }
