@@ -13,7 +13,7 @@ def title(chart: Element) -> str:
 
 
 def rows(chart: Element) -> list[list[str]]:
-    """A header, then a row for each point: its series, its category and its value. Empty if none is stored."""
+    """A header, then each point's series, category and value. Empty if the chart stores none."""
     points = []
     for series in chart.iter("{*}ser"):
         parts = {tag(child): child for child in series}

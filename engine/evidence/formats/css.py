@@ -28,7 +28,8 @@ _COUNTS_SIBLINGS = re.compile(r"-of-type|nth-last| of ")
 _STEPS_AN_ELEMENT, _FREE_STEPS = 500, 1_000_000
 # What the common frameworks mean by these classes, for a page whose style sheet is in another file.
 _USUAL_CLASSES = """
-.hidden:not([class*=":"]), .d-none:not([class*="-block"], [class*="-flex"], [class*="-inline"], [class*="-table"]),
+.hidden:not([class*=":"]),
+.d-none:not([class*="-block"], [class*="-flex"], [class*="-inline"], [class*="-table"]),
 .is-hidden, .sr-only, .visually-hidden {display: none}
 .line-through, .text-decoration-line-through {text-decoration: line-through}
 .align-super {vertical-align: super}

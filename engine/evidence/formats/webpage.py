@@ -42,12 +42,15 @@ _FIRST_NUMERALS = {
     "cjk-ideographic": "一",
     "simp-chinese-informal": "一",
 }
+_CHARSET = re.compile(rb"""<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n]+")
 _DEEPEST_QUOTE = 8
 
 
 def read(data: bytes, name: str) -> Source:
-    read_into(extract := Extract(name, "html"), decode(data, name), name)
+    declared = _CHARSET.search(data[:4096])
+    html = decode(data, name, declared[1].decode() if declared else None)
+    read_into(extract := Extract(name, "html"), html, name)
     source = extract.source()
     if len(source.text.split("\n")) - 1 <= len(source.headings) and b"<script" in data:
         raise UnreadableError(name, Cause.NEEDS_SCRIPTS)

@@ -7,8 +7,9 @@ from lxml.etree import _Element as Element
 from engine.evidence.formats import charts, seen
 from engine.evidence.formats.flow import Block, Paragraph, table_of
 from engine.evidence.formats.markup import tag
+from engine.evidence.formats.package import Part, R
 from engine.evidence.formats.seen import Run
-from engine.evidence.formats.word_package import Part, R, W, is_on
+from engine.evidence.formats.word_xml import W, is_on
 
 _PARTS = {"txbxContent", "chart", "relIds", "blip", "imagedata", "textpath", "txBody", "contentPart"}
 

@@ -9,10 +9,12 @@ from engine.evidence.formats import equations, fields, seen
 from engine.evidence.formats.flow import PAGE_NUMBER, Block, Cell, Document, Paragraph, Table
 from engine.evidence.formats.markup import integer, limited_depth, tag
 from engine.evidence.formats.office import office_file
+from engine.evidence.formats.package import Package, Part, R
 from engine.evidence.formats.seen import Run
 from engine.evidence.formats.word_drawings import read_drawing
-from engine.evidence.formats.word_package import Package, Part, R, W, find, is_on, value
 from engine.evidence.formats.word_styles import Number, Numbering, Settings, Styles, heading_level
+from engine.evidence.formats.word_xml import W, find, is_on, value
+from engine.evidence.unreadable import Cause, UnreadableError
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _RUN_CONTENT = (
@@ -42,7 +44,10 @@ class _Field:
 
 def parse(data: bytes, name: str) -> Document:
     with office_file(data, name, ".docx"), limited_depth(name):
-        return _File(Package(data, name).main_part()).read()
+        main = Part(Package(data, name), "").related("officeDocument")
+        if main is None or main.root is None or find(main.root, "w:body") is None:
+            raise UnreadableError(name, Cause.DAMAGED, ".docx")
+        return _File(main, main.root).read()
 
 
 def _within(parent: Element, tags: tuple[str, ...]) -> Iterator[Element]:
@@ -61,9 +66,8 @@ def _within(parent: Element, tags: tuple[str, ...]) -> Iterator[Element]:
 
 
 class _File:
-    def __init__(self, main: Part) -> None:
-        assert main.root is not None
-        self._main, self._root = main, main.root
+    def __init__(self, main: Part, root: Element) -> None:
+        self._main, self._root = main, root
         self.styles = Styles(main.related_root("styles"))
         self.numbering = Numbering(main.related_root("numbering"))
         self.document = Document()

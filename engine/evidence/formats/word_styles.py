@@ -9,7 +9,7 @@ from engine.evidence.formats.markup import integer, tag
 from engine.evidence.formats.numerals import bullet, numeral
 from engine.evidence.formats.seen import Run
 from engine.evidence.formats.symbols import to_unicode
-from engine.evidence.formats.word_package import W, find, is_on, value
+from engine.evidence.formats.word_xml import W, find, is_on, value
 
 _HEADING_STYLE = re.compile(r"(?:heading|标题) ?([1-9])|title$")
 _LEVEL_MARK = re.compile(r"%([1-9])")

@@ -6,8 +6,8 @@ from itertools import groupby
 
 from engine.evidence.formats import flow, seen
 from engine.evidence.formats.markup import integer
-from engine.evidence.formats.word_package import W, find
 from engine.evidence.formats.word_parser import WordParagraph, parse
+from engine.evidence.formats.word_xml import W, find
 from engine.render.outline import (
     Block,
     Code,

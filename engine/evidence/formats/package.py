@@ -1,4 +1,4 @@
-"""The parts of a DOCX file, in either dialect of Open XML."""
+"""The parts of an Office file, in either dialect of Open XML."""
 
 import posixpath
 import re
@@ -10,25 +10,9 @@ from lxml.etree import _Element as Element
 
 from engine.evidence.formats.markup import check_tags, parse_xml
 
-_WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
-W = f"{{{_WORD}}}"
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
-_NAMESPACES = {"w": _WORD}
 # Strict Open XML is the same vocabulary under other namespaces.
 _STRICT = re.compile(rb"""(xmlns(?::\w{1,40})?=["'])http://purl\.oclc\.org/ooxml/(\w+)/""")
-
-
-def find(element: Element | None, path: str) -> Element | None:
-    return None if element is None else element.find(path, _NAMESPACES)
-
-
-def value(element: Element | None, path: str) -> str | None:
-    found = find(element, path)
-    return None if found is None else found.get(f"{W}val", "true")
-
-
-def is_on(setting: str | None) -> bool:
-    return setting in ("true", "1", "on")
 
 
 class Package:
@@ -37,12 +21,6 @@ class Package:
         self._members = {member.replace("\\", "/").lower(): member for member in self._archive.namelist()}
         self._name = name
         self._tags = 0
-
-    def main_part(self) -> "Part":
-        part = Part(self, "").related("officeDocument")
-        if part is None or find(part.root, "w:body") is None:
-            raise ValueError("The package holds no Word document.")
-        return part
 
     def xml(self, path: str) -> Element | None:
         """A part counts against the limit each time that it is used."""
