@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -22,9 +23,10 @@ CUSTOM = "custom"
 
 SCALARS = (
     "model", "base_url", "concurrency", "timeout", "token_budget", "max_cost",
-    "home", "project_dir", "searxng_url", "allowed_hosts",
+    "home", "project_dir", "searxng_url", "allowed_hosts", "context_tokens", "encoding",
 )  # fmt: skip
 _TOML_TABLES = {"roles": "role_models", "endpoints": "endpoints", "prices": "prices", "profiles": "profiles"}
+_HEADERS_OF_HTTP = ("host", "content-length", "transfer-encoding", "connection")
 
 
 def _plain_url(url: str) -> str:
@@ -36,8 +38,30 @@ def _plain_url(url: str) -> str:
     return parts.geturl().rstrip("/").removesuffix("/chat/completions")
 
 
+def _known_encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise ValueError(
+            f"there is no text encoding {name!r}; name one such as shift_jis or cp1252"
+        ) from None
+    return name
+
+
+def _plain_headers(headers: dict[str, SecretStr]) -> dict[str, SecretStr]:
+    for name, secret in headers.items():
+        if not re.fullmatch(r"[\w-]+", name, re.ASCII) or name.lower() in _HEADERS_OF_HTTP:
+            raise ValueError("it names a header that cannot be set")
+        if not re.fullmatch(r"[!-~]([ -~]*[!-~])?", secret.get_secret_value()):
+            raise ValueError(f"the value of {name} should be plain ASCII, with no space around it")
+    return headers
+
+
 BaseUrl = Annotated[str, AfterValidator(_plain_url)]
 Count = Annotated[int, Field(gt=0)]
+ContextTokens = Annotated[int, Field(ge=1024)]
+Temperature = Annotated[float, Field(ge=0, le=2)] | Literal["default"]
+"""With "default" none is sent, and the model uses its own."""
 Dollars = Annotated[float, Field(ge=0)]
 Folder = Annotated[Path, AfterValidator(Path.expanduser)]
 
@@ -62,6 +86,8 @@ class Endpoint(_Table):
     thinking_tokens: Annotated[int, Field(ge=0)] = 0
     """Room added to each reply's limit, where hidden reasoning counts against it."""
     extra_body: dict[str, Any] = {}
+    headers: Annotated[dict[str, SecretStr], AfterValidator(_plain_headers)] = Field(default={}, exclude=True)
+    stream: bool = True
     concurrency: Count | None = None
     """Calls that it can take at once, where that is fewer than the overall limit."""
 
@@ -72,14 +98,16 @@ class Price(_Table):
     input: Dollars
     output: Dollars
     cached_input: Dollars | None = None
+    cache_write: Dollars | None = None
 
 
 class ProfileOverride(_Table):
-    context_tokens: Annotated[int, Field(ge=1024)] | None = None
+    context_tokens: ContextTokens | None = None
     small: bool | None = None
     tasks_per_call: Count | None = None
     english_only: bool | None = None
     trial: bool | None = None
+    temperature: Temperature | None = None
 
 
 class Settings(_Table):
@@ -89,12 +117,16 @@ class Settings(_Table):
     concurrency: Count = 8
     timeout: Annotated[float, Field(gt=0)] | None = None
     """Seconds a call. None leaves it to the provider."""
+    context_tokens: ContextTokens | None = None
+    """Every model's context. None leaves it to the model's profile, family or provider."""
     token_budget: Count | None = None
     max_cost: Dollars | None = None
     home: Folder = Field(default=Path(".moot"), exclude=True)
     project_dir: Folder = Field(default=Path("moot"), exclude=True)
     searxng_url: str | None = None
     allowed_hosts: list[str] = []
+    encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
+    """Of text files that are not Unicode. None means that it is guessed."""
     endpoints: dict[str, Endpoint] = {}
     prices: dict[str, Price] = {}
     profiles: dict[str, ProfileOverride] = {}
@@ -125,13 +157,16 @@ def load_settings(**flags: Any) -> Settings:
 
 
 def thaw_settings(frozen: Mapping[str, Any], **flags: Any) -> Settings:
-    """A run's own settings, with today's keys, folders, prices and profiles.
+    """A run's own settings, with today's keys, headers, folders, prices and profiles.
 
     The order holds over time: today's variables replace what the run had, except what it had from flags.
     """
     today, variables = load_settings(), _variables()
     kept = {name: value for name, value in frozen.items() if name in Settings.model_fields}
     endpoints = today.frozen().get("endpoints", {}) | frozen.get("endpoints", {})
+    for name, endpoint in today.endpoints.items():
+        if endpoint.headers:
+            endpoints[name] = {**endpoints[name], "headers": endpoint.headers}
     layers = {
         RUN: kept,
         TOML: {

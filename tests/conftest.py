@@ -23,7 +23,7 @@ def isolated(tmp_path, monkeypatch):
 @pytest.fixture
 def endpoint(isolated, monkeypatch):
     """A scripted server, set as the default model. In this process, retries hardly wait."""
-    monkeypatch.setattr("engine.models.connection.FIRST_WAIT_SECONDS", 0.002)
+    monkeypatch.setattr("engine.models.retries.FIRST_WAIT_SECONDS", 0.002)
     with Endpoint() as server:
         monkeypatch.setenv("MOOT_MODEL", "custom:scripted")
         monkeypatch.setenv("MOOT_BASE_URL", server.url)

@@ -69,6 +69,7 @@ model_options = stacked(
     ),
     click.option("--concurrency", type=int, metavar="N", help="Calls in flight."),
     click.option("--timeout", type=float, metavar="SECONDS", help="Time allowed for a call."),
+    click.option("--context-tokens", type=int, metavar="N", help="The model's context size."),
     click.option("--token-budget", type=int, metavar="N", help="Stop before a run passes this many tokens."),
     click.option("--max-cost", type=float, metavar="USD", help="Stop before a run passes this cost."),
 )  # fmt: skip

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from engine.errors import InputError, MootError
+from engine.errors import InputError, ModelError, MootError
 from engine.evidence.text import read_text
 from engine.jobs.execute import Watcher, execute
 from engine.jobs.job import Job, rebased
@@ -87,12 +87,16 @@ class _Batch:
                 workers.create_task(self._work(waiting))
         for warning in self._pool.warnings("en"):
             self._notice(warning)
+        if self._pool.refusal:
+            self._notice(f"The batch stopped. {self._pool.refusal}")
         return self._tally
 
     async def _work(self, waiting: Iterator[Line]) -> None:
         for line in waiting:
             try:
                 async with self._reading:
+                    if self._pool.refusal:
+                        raise ModelError(f"Not started. {self._pool.refusal}")
                     inputs = await abandonable(partial(inputs_for, line.job(), self._settings))
                 result = await self._finish(inputs)
             except MootError as error:

@@ -11,18 +11,23 @@ from engine.records.events import Call
 from engine.settings import Price
 
 _TOKENS_A_MESSAGE = 5
+_USUAL_WRITE_FACTOR = 1.25
 
 
 def estimate_prompt(messages: Iterable[dict[str, str]]) -> int:
     return sum(estimate_tokens(message["content"]) + _TOKENS_A_MESSAGE for message in messages)
 
 
-def cost_of(price: Price, prompt_tokens: int, completion_tokens: int, cached_tokens: int = 0) -> float:
-    cached = min(cached_tokens, prompt_tokens)
-    cached_price = price.input if price.cached_input is None else price.cached_input
-    return (
-        (prompt_tokens - cached) * price.input + cached * cached_price + completion_tokens * price.output
-    ) / 1e6
+def cost_of(
+    price: Price, prompt_tokens: int, completion_tokens: int, cached: int = 0, written: int = 0
+) -> float:
+    """`cached` and `written` are the prompt's tokens that were read from a cache, and written to one."""
+    cached = min(cached, prompt_tokens)
+    written = min(written, prompt_tokens - cached)
+    read_price = price.input if price.cached_input is None else price.cached_input
+    write_price = _USUAL_WRITE_FACTOR * price.input if price.cache_write is None else price.cache_write
+    prompt = (prompt_tokens - cached - written) * price.input + cached * read_price + written * write_price
+    return (prompt + completion_tokens * price.output) / 1e6
 
 
 def require_prices(routes: Iterable[Route]) -> None:
@@ -61,9 +66,13 @@ class Budget:
         self._cost += self._price(call.model, prompt, completion) if call.cost_usd is None else call.cost_usd
 
     @asynccontextmanager
-    async def admit(self, model: str, prompt_tokens: int, max_tokens: int) -> AsyncIterator[None]:
-        claim = (prompt_tokens + max_tokens, self._price(model, prompt_tokens, max_tokens))
-        while refusal := self._stop or self._refusal(claim):
+    async def admit(self, model: str, prompt_tokens: int, needed: int, wanted: int) -> AsyncIterator[int]:
+        """Gives the reply's limit: `wanted`, or just `needed` where the budget has no more left."""
+        while True:
+            room = needed if self._refusal(self._claim(model, prompt_tokens, wanted)) else wanted
+            claim = self._claim(model, prompt_tokens, room)
+            if not (refusal := self._stop or self._refusal(claim, *self._in_flight)):
+                break
             if not self._in_flight:
                 # The run ends here, so a smaller call that still fitted would be paid for and then cancelled.
                 self._stop = refusal
@@ -73,22 +82,26 @@ class Budget:
             await self._landed.wait()
         self._in_flight.append(claim)
         try:
-            yield
+            yield room
         finally:
             self._in_flight.remove(claim)
             self._landed.set()
+
+    def _claim(self, model: str, prompt_tokens: int, max_tokens: int) -> tuple[int, float]:
+        return prompt_tokens + max_tokens, self._price(model, prompt_tokens, max_tokens)
 
     def _price(self, model: str, prompt_tokens: int, completion_tokens: int) -> float:
         if self._max_cost is None:
             return 0
         if not (price := self._price_of(model)):
             raise _unpriced(model)
-        return cost_of(price, prompt_tokens, completion_tokens)
+        written = prompt_tokens if (price.cache_write or 0) > price.input else 0
+        return cost_of(price, prompt_tokens, completion_tokens, written=written)
 
-    def _refusal(self, claim: tuple[int, float]) -> str | None:
+    def _refusal(self, claim: tuple[int, float], *others: tuple[int, float]) -> str | None:
         if self._token_budget is None and self._max_cost is None:
             return None
-        tokens, cost = map(sum, zip((self._tokens, self._cost), claim, *self._in_flight, strict=True))
+        tokens, cost = map(sum, zip((self._tokens, self._cost), claim, *others, strict=True))
         if self._token_budget is not None and tokens > self._token_budget:
             return (
                 f"The token budget of {self._token_budget:,} is spent: {self._tokens:,} are used, and the "

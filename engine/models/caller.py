@@ -2,25 +2,37 @@
 
 import hashlib
 import json
+import time
+from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 
 from engine.errors import ModelError, MootError
+from engine.evidence.tokens import estimate_tokens
 from engine.language import translatable, translate
 from engine.models.budget import Budget, cost_of, estimate_prompt, require_prices
-from engine.models.connection import Connection, Exchange, Watcher, context_remedy
-from engine.models.dialect import SCHEMA_NOTE, Messages
+from engine.models.dialect import SCHEMA_NOTE
 from engine.models.pool import ModelPool
-from engine.models.replies import Reading, read_reply
-from engine.models.request import Answer, Journal, Profile, Request
-from engine.models.routes import Route
+from engine.models.remedies import context_remedy
+from engine.models.replies import ParsedReply, read_reply
+from engine.models.request import LEAST_REPLY_TOKENS, Answer, Journal, Messages, Profile, Request
+from engine.models.responses import CallFailure, Trouble
+from engine.models.retries import retrying
+from engine.models.routes import AGENT, Route
+from engine.models.transport import Exchange
 from engine.models.truncation import fills_a_window, is_short, truncation_error
 from engine.records.base import CODE
 from engine.records.events import Call, Event, Fault, Rejection
+from engine.settings import provider_of
 
-_LEAST_REPLY_TOKENS = 256
+Salvage = Callable[[str, str, Callable[[Call], bool]], Call | None]
+"""Given a role, a task and a test, a paid call that was recorded under an older kind of key."""
+
 _ROOM_TO_THINK = 4096
+_MOST_ROOM_TO_THINK = 65_536
 _TRUNCATED = "-truncated"
 _REFUSALS = ("refusal", "content_filter")
+_SAME_FOR_EVERY_CALL = (Trouble.KEY, Trouble.HEADER, Trouble.QUOTA, Trouble.UNKNOWN_MODEL)
 
 
 class Caller:
@@ -32,12 +44,14 @@ class Caller:
         token_budget: int | None = None,
         max_cost: float | None = None,
         lang: str = "en",
+        salvage: Salvage | None = None,
     ) -> None:
         if max_cost is not None:
             require_prices(pool.routes)
         self._pool = pool
         self._journal = journal
         self._lang = lang
+        self._salvage = salvage
         self._budget = Budget(token_budget, max_cost, pool.price)
         self._warnings: set[str] = set()
         self._failures: list[MootError] = []
@@ -59,73 +73,106 @@ class Caller:
         Raises ModelError, BudgetError, or the journal's StorageError.
         """
         await self._pool.prepare()
-        connection = self._pool.connection(request.role)
+        route = self._pool.route(request.role)
         opening = _opening(request)
         identity = _identity(request, opening)
-        messages, room = opening, request.max_tokens + connection.route.endpoint.thinking_tokens
+        messages, room = opening, request.max_tokens
         answer = Answer(None, [])
         for attempt in range(1, request.attempts + 1):
             key = f"{identity}-{attempt}"
             recalled = self._journal.recall(key)
-            call = recalled or await self._call(connection, request, key, messages, room)
-            reading = _judge(call, request)
-            if reading.value is not None or answer.value is None:
-                answer = Answer(reading.value, reading.problems)
-            if not reading.problems:
+            if not recalled and attempt == 1 and self._salvage:
+                recalled = self._salvage(
+                    request.role, request.task, lambda call: not _judge(call, request).problems
+                )
+            thinking = max(route.endpoint.thinking_tokens, self._pool.thinking_tokens[route.name])
+            call = recalled or await self._call(route, request, key, messages, room)
+            parsed = _judge(call, request)
+            if parsed.value is not None or answer.value is None:
+                answer = Answer(parsed.value, parsed.problems)
+            if not parsed.problems:
                 break
             if not recalled:
-                rejection = Rejection(task=request.task, call_key=key, problems=reading.problems)
+                rejection = Rejection(task=request.task, call_key=key, problems=parsed.problems)
                 self._journal.record(Event(sender=CODE, receiver=request.role, content=rejection))
-            if reading.cut_off:
-                # With no JSON in sight, the room went on thinking.
-                room = 2 * room if "{" in call.reply else 2 * room + _ROOM_TO_THINK
-            messages = _asking_again(opening, call, reading, connection.route.window_tokens - room)
+            if parsed.cut_off and _went_on_thinking(call):
+                needed = min(2 * thinking + _ROOM_TO_THINK, _MOST_ROOM_TO_THINK)
+                self._pool.thinking_tokens |= Counter({route.name: needed})
+            elif parsed.cut_off:
+                room *= 2
+            messages = _asking_again(opening, call, parsed, route.window_tokens - room)
         return answer
 
-    async def _call(
-        self, connection: Connection, request: Request, key: str, messages: Messages, room: int
-    ) -> Call:
-        route = connection.route
-        prompt_tokens = estimate_prompt(connection.worded(request, messages))
-        room = min(room, route.window_tokens - prompt_tokens)
-        if room < min(request.max_tokens, _LEAST_REPLY_TOKENS):
+    async def _call(self, route: Route, request: Request, key: str, messages: Messages, room: int) -> Call:
+        """One paid reply, within the context and the budget, and on record."""
+        prompt_tokens = estimate_prompt(self._pool.transport(request.role).worded(request, messages))
+        left = route.window_tokens - prompt_tokens
+        if left < min(request.max_tokens, LEAST_REPLY_TOKENS):
             raise ModelError(
                 f"The {request.role}'s prompt, of about {prompt_tokens:,} tokens, leaves no room for a reply "
                 f"in the {route.window_tokens:,} of {route.name}. {context_remedy(route)}"
             )
-        watcher = self._watcher(request)
-        async with self._budget.admit(route.name, prompt_tokens, room):
-            try:
-                call = _to_call(
-                    await connection.send(request, messages, room, watcher), route, request.task, key
-                )
-                truncated = (route.endpoint.truncates or fills_a_window(call)) and is_short(call)
-                if truncated:
-                    # It was paid for, but a resumed run must not find it and believe it.
-                    call.key += _TRUNCATED
-                self._budget.spend(call)
-                self._journal.record(Event(sender=request.role, receiver=CODE, content=call))
-                if truncated:
-                    raise truncation_error(call, request.role, route)
-            except MootError as failure:
-                self._failures.append(failure)
-                raise
+        earlier_failures = len(self._failures)
+        # A waiting call keeps its slot, to spare a busy server.
+        async with self._pool.slot(route):
+            # A preset's room to think is a precaution, which must not make a small budget refuse the call.
+            needed = min(left, room + self._pool.thinking_tokens[route.name])
+            wanted = min(left, max(needed, room + route.endpoint.thinking_tokens))
+            async with self._budget.admit(route.name, prompt_tokens, needed, wanted) as limit:
+                try:
+                    exchange, seconds = await self._send(request, messages, limit, earlier_failures)
+                    call = _to_call(exchange, seconds, route, request.task, key)
+                    self._record(call, route, request.role)
+                except MootError as failure:
+                    self._failures.append(failure)
+                    raise
         self._take_note_of(call)
         return call
 
-    def _watcher(self, request: Request) -> Watcher:
-        earlier_failures = len(self._failures)
+    async def _send(
+        self, request: Request, messages: Messages, limit: int, earlier_failures: int
+    ) -> tuple[Exchange, float]:
+        """The reply and its seconds, after as many tries as its failures deserve."""
+        transport = self._pool.transport(request.role)
+        model = self._pool.model_name(request.role)
 
-        def before_try() -> None:
-            # A call that waited behind a bad key, a dead server or a full disk would only meet the same.
-            if len(self._failures) > earlier_failures:
-                raise self._failures[earlier_failures]
+        async def try_once() -> tuple[Exchange, float]:
+            while True:
+                # A call that waited behind a bad key, a dead server or a full disk would only meet the same.
+                if len(self._failures) > earlier_failures:
+                    raise self._failures[earlier_failures]
+                if self._pool.refusal:
+                    raise self._pool.refusal
+                began = time.monotonic()
+                try:
+                    return await transport.send(request, messages, limit), time.monotonic() - began
+                except CallFailure as failure:
+                    fault = Fault(task=request.task, cause=str(failure))
+                    self._journal.record(Event(sender=request.role, receiver=CODE, content=fault))
+                    if failure.warning:
+                        self._warnings.add(translate(self._lang, failure.warning, model=model))
+                    if not failure.adapted:
+                        raise
 
-        def on_fault(cause: str) -> None:
-            fault = Fault(task=request.task, cause=cause)
-            self._journal.record(Event(sender=request.role, receiver=CODE, content=fault))
+        try:
+            return await retrying()(try_once)
+        except CallFailure as failure:
+            error = ModelError(
+                f"The {request.role} got no reply from {model}: {failure}. {transport.remedy(failure)}"
+            )
+            if failure.trouble in _SAME_FOR_EVERY_CALL:
+                self._pool.refusal = error
+            raise error from None
 
-        return Watcher(before_try, on_fault)
+    def _record(self, call: Call, route: Route, role: str) -> None:
+        truncated = (route.endpoint.truncates or fills_a_window(call)) and is_short(call)
+        if truncated:
+            # It was paid for, but a resumed run must not find it and believe it.
+            call.key += _TRUNCATED
+        self._budget.spend(call)
+        self._journal.record(Event(sender=role, receiver=CODE, content=call))
+        if truncated:
+            raise truncation_error(call, role, route)
 
     def _take_note_of(self, call: Call) -> None:
         noted = []
@@ -135,6 +182,12 @@ class Caller:
             noted.append(
                 translatable(
                     "{model} counted fewer prompt tokens than were sent: it may have truncated a prompt."
+                )
+            )
+        if provider_of(call.model) == AGENT and all(route.name != call.model for route in self._pool.routes):
+            noted.append(
+                translatable(
+                    "{model} held a seat in this run, but was not given again when the run was resumed."
                 )
             )
         enforcing = any(route.name == call.model and route.enforces_schema for route in self._pool.routes)
@@ -161,33 +214,47 @@ def _identity(request: Request, opening: Messages) -> str:
     return hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:20]
 
 
-def _judge(call: Call, request: Request) -> Reading:
+def _judge(call: Call, request: Request) -> ParsedReply:
     if call.finish_reason in _REFUSALS:
-        return Reading(problems=["The reply was refused or filtered."])
-    reading = read_reply(call.reply, request.schema, cut_off=call.finish_reason == "length")
-    if reading.value is None:
-        return reading
-    if reading.repaired and request.trust_repaired and not request.trust_repaired(reading.value):
-        return Reading(problems=["The reply was not valid JSON, or had text around it."])
-    return replace(reading, problems=request.gate(reading.value)) if request.gate else reading
+        return ParsedReply(problems=["The reply was refused or filtered."])
+    parsed = read_reply(call.reply, request.schema, cut_off=call.finish_reason == "length")
+    if parsed.value is None:
+        return parsed
+    if parsed.repaired and request.trust_repaired and not request.trust_repaired(parsed.value):
+        return ParsedReply(problems=["The reply was not valid JSON, or had text around it."])
+    return replace(parsed, problems=request.gate(parsed.value)) if request.gate else parsed
 
 
-def _asking_again(opening: Messages, call: Call, reading: Reading, prompt_room: int) -> Messages:
+def _went_on_thinking(call: Call) -> bool:
+    """Whether a reply that was cut off shows no JSON, or far less of it than was billed."""
+    return (
+        "{" not in call.reply
+        or (call.completion_tokens or 0) > 2 * estimate_tokens(call.reply) + LEAST_REPLY_TOKENS
+    )
+
+
+def _asking_again(opening: Messages, call: Call, parsed: ParsedReply, prompt_room: int) -> Messages:
     """The fullest retry that fits: with the last reply and its problems, the problems alone, or neither."""
-    problems = "\n".join(f"- {problem}" for problem in reading.problems)
+    problems = "\n".join(f"- {problem}" for problem in parsed.problems)
     feedback = f"Your last reply could not be used:\n{problems}\nSend the whole JSON object again, corrected."
     retries = [[*opening[:-1], {"role": "user", "content": f"{opening[-1]['content']}\n\n{feedback}"}]]
-    if "{" in call.reply and not reading.cut_off:
+    if "{" in call.reply and not parsed.cut_off:
         last = {"role": "assistant", "content": call.reply}
         retries.insert(0, [*opening, last, {"role": "user", "content": feedback}])
     return next((messages for messages in retries if estimate_prompt(messages) <= prompt_room), opening)
 
 
-def _to_call(exchange: Exchange, route: Route, task: str, key: str) -> Call:
+def _to_call(exchange: Exchange, seconds: float, route: Route, task: str, key: str) -> Call:
     made = exchange.completion
     cost = made.cost_usd
     if cost is None and route.price and made.prompt_tokens and made.completion_tokens is not None:
-        cost = cost_of(route.price, made.prompt_tokens, made.completion_tokens, made.cached_tokens or 0)
+        cost = cost_of(
+            route.price,
+            made.prompt_tokens,
+            made.completion_tokens,
+            made.cached_tokens or 0,
+            made.cache_write_tokens or 0,
+        )
     return Call(
         key=key,
         task=task,
@@ -195,7 +262,7 @@ def _to_call(exchange: Exchange, route: Route, task: str, key: str) -> Call:
         messages=exchange.messages,
         reply=made.text,
         finish_reason=made.finish_reason,
-        seconds=round(exchange.seconds, 3),
+        seconds=round(seconds, 3),
         prompt_tokens=made.prompt_tokens,
         completion_tokens=made.completion_tokens,
         cached_tokens=made.cached_tokens,

@@ -1,161 +1,167 @@
-"""The way to one model, with the only retry layer."""
+"""The transport to an OpenAI-compatible server, through AutoGen's client."""
 
 import asyncio
-import random
-import time
-from collections.abc import Callable
-from contextlib import AbstractAsyncContextManager, nullcontext
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+import warnings
+from typing import Any
 
-from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type
+import httpx2
+import openai
+from autogen_core.models import AssistantMessage, LLMMessage, ModelInfo, SystemMessage, UserMessage
+from autogen_ext.models.openai import OpenAIChatCompletionClient
 
-from engine.errors import ModelError
-from engine.models.dialect import Dialect, Messages
+from engine.language import translatable
+from engine.models.dialect import Dialect
 from engine.models.embedded.server import LocalServer
-from engine.models.request import Request
-from engine.models.responses import CallFailure, Completion, Trouble
+from engine.models.remedies import remedy_for
+from engine.models.request import Json, Messages, Request
+from engine.models.responses import DROPPED, CallFailure, Completion, Trouble, read_response
 from engine.models.routes import Route
+from engine.models.transport import Exchange
+from engine.models.wire import http_client, record_next_response
 
-if TYPE_CHECKING:
-    from engine.models.client import Client
-
-FIRST_WAIT_SECONDS = 0.5
-PATIENCE_SECONDS = 150
-"""The most that one call spends waiting between its tries."""
-
-_TRIES = {
-    Trouble.UNREACHABLE: 2,
-    Trouble.NOT_AN_API: 3,
-    Trouble.TIMEOUT: 3,
-    Trouble.SERVER: 5,
-    Trouble.RATE: 8,
-}
-
-
-@dataclass(frozen=True)
-class Exchange:
-    messages: Messages
-    completion: Completion
-    seconds: float
-
-
-@dataclass(frozen=True)
-class Watcher:
-    before_try: Callable[[], None]
-    """Raises to call the try off."""
-    on_fault: Callable[[str], None]
+_CONNECT_SECONDS = 4
+# An HTTP pool scans all its connections for each request, so hundreds of calls are spread over small pools.
+_CALLS_A_CLIENT = 16
+_MODEL_INFO = ModelInfo(
+    vision=False, function_calling=False, json_output=True, structured_output=True, family="unknown"
+)
+_SHARED_CONTEXT = translatable(
+    "Calls in flight overfilled the context that they share on {model}, so Moot sent one at a time. "
+    "Lower --concurrency, or raise the server's context."
+)
 
 
 class Connection:
-    def __init__(self, route: Route, calls_in_flight: asyncio.Semaphore) -> None:
-        self.route = route
-        self._calls_in_flight = calls_in_flight
-        self._own_limit: AbstractAsyncContextManager[None] = (
-            asyncio.Semaphore(route.endpoint.concurrency) if route.endpoint.concurrency else nullcontext()
-        )
+    def __init__(self, route: Route) -> None:
+        # All concern AutoGen's own view of the response, and one would quote the reply.
+        warnings.filterwarnings("ignore", "Resolved model mismatch|Pydantic serializer|No text content or")
+        self._route = route
         self._dialect = Dialect.of(route)
         self._server = LocalServer(route.local, route.window_tokens) if route.local else None
-        self._client: Client | None = None
-        self._has_answered = False
+        self._base_url = route.endpoint.base_url or ""
+        self._key = self._server.key if self._server else route.key
+        self._headers = {name: value.get_secret_value() for name, value in route.endpoint.headers.items()}
+        self._clients: list[OpenAIChatCompletionClient] = []
+        self._free_places: list[OpenAIChatCompletionClient] = []
+        self._has_answered = self._one_at_a_time = False
+        self._in_flight = self._begun = 0
+        self._landed = asyncio.Event()
 
     def worded(self, request: Request, messages: Messages) -> Messages:
-        """`messages` as they would be sent now."""
         return self._dialect.messages(request, messages)
 
-    async def send(self, request: Request, messages: Messages, max_tokens: int, watcher: Watcher) -> Exchange:
-        """Get one reply, or raise ModelError. A waiting call keeps its slot, to spare a busy server."""
-        retrying = AsyncRetrying(
-            retry=retry_if_exception_type(CallFailure), wait=_wait, stop=self._gives_up, reraise=True
-        )
-        async with self._own_limit, self._calls_in_flight:
-            try:
-                return await retrying(self._negotiate, request, messages, max_tokens, watcher)
-            except CallFailure as failure:
-                cause = f"The {request.role} got no reply from {self.route.name}: {failure}."
-                raise ModelError(f"{cause} {self._remedy(failure)}") from None
-
-    async def close(self) -> None:
-        client, self._client = self._client, None
-        if self._server:
-            await self._server.stop()
-        if client:
-            await client.close()
-
-    async def _negotiate(
-        self, request: Request, messages: Messages, max_tokens: int, watcher: Watcher
-    ) -> Exchange:
-        while True:
-            watcher.before_try()
-            client, dialect = await self._open(), self._dialect
-            sent = dialect.messages(request, messages)
-            began = time.monotonic()
-            try:
-                completion = await client.complete(sent, dialect.arguments(request, max_tokens))
-            except CallFailure as failure:
-                watcher.on_fault(str(failure))
-                humbler = failure.trouble is Trouble.REFUSED and dialect.yielding_to(str(failure), max_tokens)
-                if not humbler:
-                    raise
+    async def send(self, request: Request, messages: Messages, max_tokens: int) -> Exchange:
+        if self._server and not (self._base_url and self._server.running):
+            await self.close()
+            self._base_url = await self._server.start()
+        while self._one_at_a_time and self._in_flight:
+            self._landed.clear()
+            await self._landed.wait()
+        dialect, sent = self._dialect, self.worded(request, messages)
+        self._in_flight += 1
+        self._begun += 1
+        number, began_alone = self._begun, self._in_flight == 1
+        try:
+            completion = await self._complete(sent, dialect.arguments(request, sent, max_tokens))
+        except CallFailure as failure:
+            overlapped = not began_alone or self._begun > number
+            if failure.trouble is Trouble.CONTEXT and failure.status >= 500 and overlapped:
+                # llama.cpp's slots share one context, and fail together when it is full.
+                self._one_at_a_time = failure.adapted = True
+                failure.warning = _SHARED_CONTEXT
+            elif humbler := dialect.yielding_to(failure, request, sent, max_tokens):
+                failure.adapted = True
                 # Calls that were refused together take one step down, not one each.
                 if self._dialect is dialect:
                     self._dialect = humbler
-            else:
-                self._has_answered = True
-                return Exchange(sent, completion, time.monotonic() - began)
+            raise
+        finally:
+            self._in_flight -= 1
+            self._landed.set()
+        self._has_answered = True
+        return Exchange(sent, completion)
 
-    async def _open(self) -> "Client":
-        from engine.models.client import Client
+    def remedy(self, failure: CallFailure) -> str:
+        return remedy_for(failure, self._route)
 
-        if self._server and not (self._client and self._server.running):
-            await self.close()
-            self._client = Client(self.route, await self._server.start(), self._server.key)
-        elif not self._client:
-            self._client = Client(self.route, self.route.endpoint.base_url or "", self.route.key)
-        return self._client
+    async def close(self) -> None:
+        clients, self._clients, self._free_places = self._clients, [], []
+        if self._server:
+            self._base_url = ""
+            await self._server.stop()
+        for client in clients:
+            await client.close()
 
-    def _gives_up(self, state: RetryCallState) -> bool:
-        trouble = _failure(state).trouble
-        if trouble is Trouble.UNREACHABLE and self._has_answered:
-            # The address is right, so the server may only be restarting.
-            trouble = Trouble.SERVER
-        out_of_time = state.idle_for + state.upcoming_sleep > PATIENCE_SECONDS
-        return out_of_time or state.attempt_number >= _TRIES.get(trouble, 1)
+    async def _complete(self, messages: Messages, arguments: Json) -> Completion:
+        route, clock = self._route, asyncio.get_running_loop().time
+        if not self._free_places:
+            self._clients.append(self._new_client())
+            self._free_places = self._clients[-1:] * _CALLS_A_CLIENT
+        client = self._free_places.pop()
+        # The SDK's timeout is for each read, which a server that drips bytes never trips.
+        silence, whole = asyncio.timeout(route.timeout), asyncio.timeout(route.stream_timeout)
 
-    def _remedy(self, failure: CallFailure) -> str:
-        route = self.route
-        if route.local and failure.trouble in (Trouble.UNREACHABLE, Trouble.SERVER):
-            return "Check that 5 GB of memory are free, or name another model with --model."
-        wait = f"{failure.retry_after:.0f} s" if (failure.retry_after or 0) > 60 else "a minute"
-        return {
-            Trouble.UNREACHABLE: "Check that the server is running and that its address is right.",
-            Trouble.TIMEOUT: "Raise --timeout, or lower --concurrency.",
-            Trouble.SERVER: "Try again later, or name another model with --model.",
-            Trouble.RATE: f"Wait {wait} for the rate limit, or lower --concurrency.",
-            Trouble.NOT_AN_API: "Check that --base-url is an OpenAI-compatible API; most end in /v1.",
-            Trouble.KEY: f"Set {route.key_variable} to a valid key. {route.endpoint.key_hint}".strip(),
-            Trouble.QUOTA: "The account's quota is spent: add credit, or name another model with --model.",
-            Trouble.UNKNOWN_MODEL: f"Check the model's name, and the address {route.endpoint.base_url}.",
-            Trouble.CONTEXT: context_remedy(route),
-            Trouble.REFUSED: "Check the endpoint's settings with `moot doctor`, or name another model.",
-        }[failure.trouble]
+        def on_event() -> None:
+            if not silence.expired():
+                silence.reschedule(clock() + route.timeout)
+
+        recording = record_next_response(on_event)
+        prompt = list(map(_to_autogen, messages))
+        try:
+            async with whole, silence:
+                if "stream_options" in arguments:
+                    async for _ in client.create_stream(prompt, extra_create_args=arguments):
+                        pass
+                else:
+                    await client.create(prompt, extra_create_args=arguments)
+        except TimeoutError:
+            seconds = route.stream_timeout if whole.expired() else route.timeout
+            raise CallFailure(Trouble.TIMEOUT, f"no whole reply in {seconds:g} s") from None
+        except Exception as error:
+            # The recording has taken the body from AutoGen, so only an error before its end means anything.
+            if recording.response is None:
+                raise self._broken(error) from None
+        finally:
+            self._free_places.append(client)
+        assert recording.response is not None
+        status, headers = recording.response.status_code, recording.response.headers
+        secrets = [self._key, *self._headers.values()]
+        return read_response(status, headers, "".join(recording.parts), route.endpoint, secrets)
+
+    def _new_client(self) -> OpenAIChatCompletionClient:
+        signature = {"Authorization": f"Bearer {self._key}"} if self._key else {}
+        sdk_options: dict[str, Any] = {
+            "http_client": http_client(self._base_url, signature | self._headers),
+            "timeout": httpx2.Timeout(None, connect=_CONNECT_SECONDS),
+        }
+        return OpenAIChatCompletionClient(
+            model=self._route.model,
+            base_url=self._base_url,
+            api_key="set-by-the-request-hook",
+            model_info=_MODEL_INFO,
+            max_retries=0,
+            include_name_in_message=False,
+            **sdk_options,
+        )
+
+    def _broken(self, error: Exception) -> Exception:
+        cause = error.__cause__ if isinstance(error, openai.APIConnectionError) else error
+        # A SOCKS proxy that talks nonsense fails in httpx's own dependency, whose error is not wrapped.
+        in_proxy = type(cause).__module__.startswith("socksio")
+        if in_proxy or isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
+            detail = " ".join(str(cause).split()) or "no answer"
+            if in_proxy or isinstance(cause, httpx2.ProxyError):
+                detail = f"the proxy failed: {detail}"
+            trouble = Trouble.GONE if self._has_answered else Trouble.UNREACHABLE
+            return CallFailure(trouble, f"cannot connect to {self._base_url} ({detail})")
+        if isinstance(error, openai.APIConnectionError | httpx2.HTTPError | OSError):
+            return CallFailure(Trouble.SERVER, DROPPED)
+        return error
 
 
-def context_remedy(route: Route) -> str:
-    return (
-        f'Set its true size as context_tokens under [profiles."{route.name}"] in moot.toml, '
-        "or name a model with a larger context."
-    )
-
-
-def _failure(state: RetryCallState) -> CallFailure:
-    failure = state.outcome and state.outcome.exception()
-    assert isinstance(failure, CallFailure)
-    return failure
-
-
-def _wait(state: RetryCallState) -> float:
-    stated = _failure(state).retry_after
-    backoff: float = FIRST_WAIT_SECONDS * (1 if stated is not None else 2 ** (state.attempt_number - 1))
-    # Jitter keeps calls that failed together from coming back together.
-    return (stated or 0) + backoff * random.uniform(0.5, 1)
+def _to_autogen(message: dict[str, str]) -> LLMMessage:
+    if message["role"] == "system":
+        return SystemMessage(content=message["content"])
+    if message["role"] == "assistant":
+        return AssistantMessage(content=message["content"], source="assistant")
+    return UserMessage(content=message["content"], source="user")

@@ -68,7 +68,7 @@ class _Scratch:
 
 
 def list_settings(settings: Settings) -> list[Setting]:
-    """Keys are listed by name alone, and so is `extra_body`, which may hold one."""
+    """Keys are listed by name alone, and so are headers and `extra_body`, which may hold one."""
     shown = {}
     for name in SCALARS:
         value = getattr(settings, name)
@@ -78,7 +78,9 @@ def list_settings(settings: Settings) -> list[Setting]:
     for table in ("endpoints", "profiles", "prices"):
         for name, entry in getattr(settings, table).items():
             fields = entry.model_dump(exclude_unset=True).items()
-            shown[f"{table}.{name}"] = ", ".join(k if k == "extra_body" else f"{k}={v}" for k, v in fields)
+            listed = [k if k == "extra_body" else f"{k}={v}" for k, v in fields]
+            listed += [f"header {header}" for header in getattr(entry, "headers", ())]
+            shown[f"{table}.{name}"] = ", ".join(listed)
     shown |= dict.fromkeys(sorted(settings.keys), "set")
     return [Setting(name, value, settings.origins.get(name, "default")) for name, value in shown.items()]
 

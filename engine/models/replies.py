@@ -23,24 +23,24 @@ _NOT_JSON = "The reply was not a JSON object."
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedReply:
     value: Json | None = None
     problems: list[str] = field(default_factory=list)
     repaired: bool = False
     cut_off: bool = False
 
 
-_CUT_OFF = Reading(problems=["The reply was cut off before its end. Be briefer."], cut_off=True)
+_CUT_OFF = ParsedReply(problems=["The reply was cut off before its end. Be briefer."], cut_off=True)
 
 
-def read_reply(text: str, schema: Json, *, cut_off: bool = False) -> Reading:
+def read_reply(text: str, schema: Json, *, cut_off: bool = False) -> ParsedReply:
     """`cut_off` says that the server ran out of room. Such a reply lacks content, and is never repaired."""
     text = _THOUGHT.sub("", text.lstrip("\ufeff").strip())
     before, brace, rest = text.partition("{")
     if _STILL_THINKING.match(text) or (cut_off and not brace):
         return _CUT_OFF
     if not brace:
-        return Reading(problems=[_NOT_JSON if text else "The reply was blank."])
+        return ParsedReply(problems=[_NOT_JSON if text else "The reply was blank."])
     try:
         found, end = _DECODER.raw_decode(brace + rest)
     except (ValueError, RecursionError):
@@ -55,11 +55,11 @@ def read_reply(text: str, schema: Json, *, cut_off: bool = False) -> Reading:
         # Prose may say anything of an object in its midst. A fence marks it as the answer.
         repaired = bool(before or after) and not ("```" in before and "```" in after)
     if not isinstance(found, dict):
-        return Reading(problems=[_NOT_JSON])
+        return ParsedReply(problems=[_NOT_JSON])
     value = _tidy(found, schema)
     errors = Draft202012Validator(schema).iter_errors(value)
     problems = list(dict.fromkeys(map(_describe, errors)))[:_MOST_PROBLEMS]
-    return Reading(None if problems else value, problems, repaired)
+    return ParsedReply(None if problems else value, problems, repaired)
 
 
 def _stops_midway(text: str) -> bool:

@@ -7,6 +7,9 @@ from typing import Any, Protocol
 from engine.records.events import Call, Event
 
 Json = dict[str, Any]
+Messages = list[dict[str, str]]
+
+LEAST_REPLY_TOKENS = 256
 
 
 @dataclass(frozen=True)

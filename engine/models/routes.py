@@ -10,12 +10,25 @@ from urllib.parse import urlsplit
 from engine.errors import InputError
 from engine.models.embedded.catalogue import LocalModel, local_model
 from engine.models.request import Profile
-from engine.settings import CUSTOM, FLAG, Endpoint, Price, Settings, provider_of
+from engine.settings import (
+    CUSTOM,
+    FLAG,
+    RUN,
+    TOML,
+    Endpoint,
+    Price,
+    ProfileOverride,
+    Settings,
+    Temperature,
+    provider_of,
+)
 
-EMBEDDED = "embedded"
+EMBEDDED, AGENT = "embedded", "agent"
 _SHARED_KEY = "MOOT_API_KEY"
 _SECONDS_A_CALL = 300
 _SECONDS_A_LOCAL_CALL = 900
+_SECONDS_A_STREAM = 3600
+_LARGEST_LOCAL_CONTEXT = 32_768
 
 
 class Preset(Endpoint):
@@ -26,11 +39,19 @@ class Preset(Endpoint):
     """Whether it cannot work without a key."""
     domains: tuple[str, ...] = ()
     """Endings of host names that are the provider's own, beside that of its URL."""
+    names_deployments: bool = False
+    """Whether a model's name is the user's own choice, and so tells nothing of its context."""
     key_hint: str = ""
     quota_is_rate: bool = False
     """Whether it calls a per-minute limit `insufficient_quota`."""
     truncates: bool = False
     """Whether it is known to cut long prompts without saying so."""
+
+
+class Family(ProfileOverride):
+    """What is known of the models whose names start with `pattern`."""
+
+    pattern: str = ""
 
 
 @dataclass(frozen=True)
@@ -43,7 +64,12 @@ class Route:
     profile: Profile
     window_tokens: int
     timeout: float
+    """Seconds without a reply, or without a new piece of one that streams."""
+    stream_timeout: float
+    """Seconds for the whole of a reply that streams. A user's own timeout is both."""
     price: Price | None
+    temperature: Temperature | None = None
+    """In place of each role's own."""
     key: str = field(default="", repr=False)
     key_variable: str = ""
     redirected: bool = False
@@ -59,6 +85,13 @@ class Route:
 def presets() -> dict[str, Preset]:
     tables = tomllib.loads(files(__package__).joinpath("presets.toml").read_text(encoding="utf-8"))
     return {name: Preset(**table) for name, table in tables.items()}
+
+
+@cache
+def _family_of(model: str) -> Family:
+    tables = tomllib.loads(files(__package__).joinpath("families.toml").read_text(encoding="utf-8"))["family"]
+    bare = model.rpartition("/")[2].lower()
+    return next((Family(**table) for table in tables if re.match(table["pattern"], bare)), Family())
 
 
 def route_to(name: str, settings: Settings) -> Route:
@@ -79,37 +112,66 @@ def route_to(name: str, settings: Settings) -> Route:
     name = f"{provider}:{model}"
     endpoint = _endpoint(provider, settings)
     variable, key = _key(provider, endpoint, settings)
+    family, own = _family_of(model), _own_endpoint(provider, settings)
     context = endpoint.context_tokens
-    if (override := settings.profiles.get(name)) and override.context_tokens:
-        context = override.context_tokens
-    profile = Profile(
-        context, small=False, tasks_per_call=max(1, min(12, context // 4096)), english_only=False
-    )
-    return Route(
-        name=name,
-        model=model,
-        endpoint=endpoint,
-        profile=_overridden(profile, name, settings),
-        window_tokens=context,
-        timeout=settings.timeout or _SECONDS_A_CALL,
-        price=price_of(name, settings),
+    # A server of the user's own has the context that it was started with, whatever the model could take.
+    if (
+        endpoint.hosted
+        and not endpoint.names_deployments
+        and not (own and "context_tokens" in own.model_fields_set)
+    ):
+        context = family.context_tokens or context
+    route = _remote_route(name, endpoint, context, settings)
+    return replace(
+        route,
+        temperature=family.temperature if route.temperature is None else route.temperature,
         key=key,
         key_variable=variable,
         redirected=endpoint.hosted and variable == endpoint.key_variable and not _at_home(provider, endpoint),
     )
 
 
+def agent_route(agent_name: str, settings: Settings) -> Route:
+    # An agent keeps a conversation, so it cannot hold two at once.
+    endpoint = Preset(concurrency=1, reply_format="prompt")
+    return _remote_route(f"{AGENT}:{agent_name}", endpoint, endpoint.context_tokens, settings)
+
+
+def _remote_route(name: str, endpoint: Preset, usual_context: int, settings: Settings) -> Route:
+    override = _override(name, settings)
+    context = override.context_tokens or usual_context
+    tasks = max(1, min(12, context // 4096))
+    return Route(
+        name=name,
+        model=name.partition(":")[2],
+        endpoint=endpoint,
+        profile=_overridden(
+            Profile(context, small=False, tasks_per_call=tasks, english_only=False), override
+        ),
+        window_tokens=context,
+        timeout=settings.timeout or _SECONDS_A_CALL,
+        stream_timeout=settings.timeout or _SECONDS_A_STREAM,
+        price=price_of(name, settings),
+        temperature=override.temperature,
+    )
+
+
 def local_route(model: LocalModel, settings: Settings) -> Route:
     name = f"{EMBEDDED}:{model.name}"
-    profile = _overridden(model.profile, name, settings)
+    override = _override(name, settings)
+    profile = _overridden(model.profile, override)
+    timeout = settings.timeout or _SECONDS_A_LOCAL_CALL
+    no_thinking = {"chat_template_kwargs": {"enable_thinking": False}}
     return Route(
         name=name,
         model="local",
-        endpoint=Preset(concurrency=1, extra_body={"chat_template_kwargs": {"enable_thinking": False}}),
+        endpoint=Preset(concurrency=1, stream=False, extra_body=no_thinking),
         profile=profile,
         window_tokens=max(model.window_tokens, profile.context_tokens),
-        timeout=settings.timeout or _SECONDS_A_LOCAL_CALL,
+        timeout=timeout,
+        stream_timeout=timeout,
         price=price_of(name, settings),
+        temperature=override.temperature,
         local=model,
     )
 
@@ -118,21 +180,33 @@ def price_of(name: str, settings: Settings) -> Price | None:
     return Price(input=0, output=0) if provider_of(name) == EMBEDDED else settings.prices.get(name)
 
 
-def _overridden(profile: Profile, name: str, settings: Settings) -> Profile:
-    override = settings.profiles.get(name)
-    if not override:
-        return profile
+def _override(name: str, settings: Settings) -> ProfileOverride:
+    """The model's table in moot.toml, with the general `context_tokens` where that ranks higher."""
+    override, context = settings.profiles.get(name, ProfileOverride()), settings.context_tokens
+    if not context or (override.context_tokens and settings.origins.get("context_tokens") in (TOML, RUN)):
+        return override
+    if provider_of(name) == EMBEDDED:
+        # A figure that was meant for a hosted model would take all of this machine's memory.
+        context = min(context, _LARGEST_LOCAL_CONTEXT)
+    return override.model_copy(update={"context_tokens": context})
+
+
+def _overridden(profile: Profile, override: ProfileOverride) -> Profile:
     implied = {"trial": True} if override.small else {}
-    return replace(profile, **implied | override.model_dump(exclude_none=True))
+    return replace(profile, **implied | override.model_dump(exclude_none=True, exclude={"temperature"}))
 
 
 def _takes_base_url(provider: str, settings: Settings) -> bool:
     return bool(settings.base_url) and provider in (CUSTOM, settings.base_url_provider)
 
 
+def _own_endpoint(provider: str, settings: Settings) -> Endpoint | None:
+    return next((table for name, table in settings.endpoints.items() if name.lower() == provider), None)
+
+
 def _endpoint(provider: str, settings: Settings) -> Preset:
-    own = next((table for name, table in settings.endpoints.items() if name.lower() == provider), None)
-    changes = own.model_dump(exclude_unset=True) if own else {}
+    own = _own_endpoint(provider, settings)
+    changes = {name: getattr(own, name) for name in own.model_fields_set} if own else {}
     if _takes_base_url(provider, settings):
         changes["base_url"] = settings.base_url
     endpoint = presets().get(provider, Preset()).model_copy(update=changes)

@@ -56,6 +56,14 @@ def grammar(schema: Json) -> str:
     return "%llguidance {}\nstart: %json " + json.dumps({**schema, "x-guidance": spacing}, ensure_ascii=False)
 
 
+def count_properties(schema: Json) -> int:
+    return sum(len(node.get("properties", ())) for node in _nodes(schema))
+
+
+def count_enum_values(schema: Json) -> int:
+    return sum(len(node.get("enum", ())) for node in _nodes(schema))
+
+
 def _satisfiable(schema: Json) -> Json:
     """A copy in which a list with nothing to choose from must be empty: servers refuse an empty enum."""
     copy: Json = json.loads(json.dumps(schema))

@@ -46,3 +46,14 @@ def test_odd_lines_stay_with_their_line_and_the_file_s_spelling_does_not_matter(
     first = lines_of(moot("batch", "jobs/all.jsonl"))
     assert [number for number, line in first.items() if line["status"] == "complete"] == [4]
     assert lines_of(moot("batch", Path("jobs/all.jsonl").resolve()))[4]["run_id"] == first[4]["run_id"]
+
+
+def test_a_bad_key_stops_a_batch_at_once_and_a_rerun_finishes_it(moot, endpoint):
+    write_jobs(*({"question": f"Move to floor {floor}?"} for floor in range(6)))
+    endpoint.on(reply=http_error(401, "Incorrect API key provided"))
+    ran = moot("batch", "jobs/all.jsonl", "--concurrency", 1)
+    assert (ran.code, len(endpoint.requests), len(list(Path(".moot/runs").glob("*/")))) == (3, 1, 1)
+    assert ["Set MOOT_API_KEY" in line["error"] for line in lines_of(ran).values()] == [True] * 6
+    assert "The batch stopped" in ran.stderr
+    endpoint.reset()
+    assert moot("batch", "jobs/all.jsonl").code == 0

@@ -62,7 +62,7 @@ def test_a_repaired_reply_does_not_pass_for_an_empty_one(endpoint):
 
 
 @pytest.mark.parametrize(
-    ("partial", "rooms"), [('{"reason": "The', [300, 600, 1200]), ("", [300, 4696, 13488])]
+    ("partial", "rooms"), [('{"reason": "The', [4396, 4696, 5296]), ("", [4396, 12588, 28972])]
 )
 def test_a_cut_off_reply_gets_more_room(partial, rooms, endpoint):
     endpoint.on(reply=Wire(content=partial, finish_reason="length"), times=2)

@@ -11,13 +11,14 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import gguf
+import huggingface_hub
 import numpy as np
 import pytest
 
 from engine.errors import InputError, ModelError
 from engine.models.caller import Caller
 from engine.models.embedded.catalogue import FALLBACK, PREFERRED, TINY, local_model
-from engine.models.embedded.download import fetch, fetch_default
+from engine.models.embedded.download import _progress, fetch, fetch_default
 from engine.models.embedded.server import LocalServer
 from engine.models.pool import ModelPool
 from engine.settings import load_settings
@@ -120,13 +121,27 @@ class Hub(BaseHTTPRequestHandler):
         self.server.paths.append(self.path)
         self.send_response(self.server.status)
         self.send_header("ETag", hashlib.sha256(WEIGHTS).hexdigest())
+        for name, value in self.server.more_headers.items():
+            self.send_header(name, value)
         self.send_header("X-Repo-Commit", "0" * 40)
         self.send_header("Content-Length", str(len(WEIGHTS)))
         self.end_headers()
 
     def do_GET(self):
+        if not self.path.endswith(".gguf"):
+            self.answer_for_xet()
+            return
         self.do_HEAD()
         self.wfile.write(self.server.content)
+
+    def answer_for_xet(self):
+        self.server.paths.append(self.path)
+        self.send_response(200 if self.path == "/token" else 403)
+        self.send_header("X-Xet-Cas-Url", f"http://127.0.0.1:{self.server.server_port}")
+        self.send_header("X-Xet-Access-Token", "token")
+        self.send_header("X-Xet-Token-Expiration", "4000000000")
+        self.send_header("Content-Length", "0")
+        self.end_headers()
 
     def log_message(self, *_):
         pass
@@ -135,7 +150,7 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.paths, server.status, server.content = [], 200, WEIGHTS
+        server.paths, server.status, server.content, server.more_headers = [], 200, WEIGHTS, {}
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         url = f"http://127.0.0.1:{server.server_port}"
         template = url + "/{repo_id}/resolve/{revision}/{filename}"
@@ -181,3 +196,31 @@ def test_damaged_weights_are_not_kept(hub):
     with pytest.raises(ModelError, match="checksum"):
         fetch_default(print)
     assert list(PREFERRED.path.parent.rglob("*.gguf")) == []
+
+
+def test_a_failure_in_xet_storage_ends_in_one_line(hub, monkeypatch, tmp_path):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_DISABLE_XET", False)
+    monkeypatch.setenv("HF_XET_CACHE", str(tmp_path / "xet"))
+    token_route = f"http://127.0.0.1:{hub.server_port}/token"
+    hub.more_headers = {"X-Xet-Hash": "a" * 64, "X-Xet-Refresh-Route": token_route}
+    with pytest.raises(ModelError, match=r"download of qwen3-4b broke off: .*403.*--model"):
+        fetch_default(print)
+    assert any("reconstruction" in path for path in hub.paths)
+
+
+def test_two_bars_for_one_file_report_each_tenth_once():
+    reports = []
+    bar_class = _progress(reports.append)
+    bars = [bar_class(total=1000), bar_class(total=1000)]
+    for _ in range(20):
+        for bar in bars:
+            bar.update(50)
+    assert reports == list(range(10, 101, 10))
+
+
+def test_a_proxy_that_the_hubs_client_cannot_use_is_named(hub, monkeypatch):
+    monkeypatch.setenv("ALL_PROXY", f"socks://127.0.0.1:{hub.server_port}")
+    huggingface_hub.close_session()
+    with pytest.raises(ModelError, match="proxy in ALL_PROXY cannot be used"):
+        fetch_default(print)
+    assert not PREFERRED.path.with_suffix(".refused").exists()

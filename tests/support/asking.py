@@ -38,10 +38,10 @@ class Session:
     def ask(self, one=None, **flags):
         return self.ask_together([one or request()], **flags)[0]
 
-    def ask_together(self, requests, **flags):
+    def ask_together(self, requests, agents=None, **flags):
         async def run():
             settings = load_settings(**flags)
-            async with ModelPool(settings, ROLES, self.notices.append) as pool:
+            async with ModelPool(settings, ROLES, self.notices.append, agents) as pool:
                 caller = Caller(pool, self, token_budget=settings.token_budget, max_cost=settings.max_cost)
                 answers = await asyncio.gather(*map(caller.ask, requests), return_exceptions=True)
                 self.warnings = caller.warnings

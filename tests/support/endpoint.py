@@ -35,9 +35,11 @@ class Seen:
 
     def __post_init__(self):
         self.messages = self.body["messages"]
-        last, _, shown = self.messages[-1]["content"].partition(SCHEMA_NOTE)
-        self.prompt = last
-        self.text = "\n\n".join([*(message["content"] for message in self.messages[:-1]), last])
+        # An agent's tool calls, which may have no content, come after the message that shows the schema.
+        parts = [(message.get("content") or "").partition(SCHEMA_NOTE) for message in self.messages]
+        shown = next((schema for _, _, schema in reversed(parts) if schema), "")
+        self.prompt = parts[-1][0]
+        self.text = "\n\n".join(text for text, _, _ in parts)
         response_format = self.body.get("response_format", {"type": "prompt"})
         self.format = response_format["type"]
         named = response_format.get("json_schema", {})
@@ -68,7 +70,7 @@ class Wire:
     """A response, down to how it travels."""
 
     body: Any = None
-    """A dict or text; None for a completion made of the next three fields."""
+    """A dict, text or a list of events; None for a completion made of the next three fields."""
     content: Any = None
     """As a rule's reply: a dict, raw text, or None for the filled schema."""
     finish_reason: str = "stop"
@@ -77,11 +79,26 @@ class Wire:
     headers: dict = field(default_factory=dict)
     travel: str = "whole"
     """`whole`, `drop` (closed unanswered), `half` (closed mid-body), `drip` (spaces for ever) or `hang`."""
+    pause: float = 0
+    """Seconds between the events of a stream, which is a `body` that is a list."""
+    message: dict = field(default_factory=dict)
+    """Further fields of the completion's message."""
 
 
 def http_error(status, message="Something went wrong", code=None, **headers):
     named = {name.replace("_", "-"): value for name, value in headers.items()}
     return Wire({"error": {"message": message, "code": code}}, status=status, headers=named)
+
+
+def tool_call(name, usage="counted", **arguments):
+    call = {
+        "id": "call-1",
+        "type": "function",
+        "function": {"name": name, "arguments": json.dumps(arguments)},
+    }
+    return Wire(
+        content="", finish_reason="tool_calls", usage=usage, message={"content": None, "tool_calls": [call]}
+    )
 
 
 @dataclass
@@ -150,6 +167,8 @@ class Endpoint:
         try:
             wire = self._script(seen)
             await asyncio.sleep(self.delay)
+            if isinstance(wire.body, list):
+                return await _stream(wire, writer)
             return await _send(wire, _body(wire, seen), reader, writer)
         finally:
             self._in_flight -= 1
@@ -177,11 +196,21 @@ def _body(wire, seen):
         content = json.dumps(seen.fill() | (content or {}), ensure_ascii=False)
     usage = wire.usage
     if usage == "counted":
-        read = sum(len(message["content"].encode()) // 4 + 4 for message in seen.messages)
+        read = sum(len((message.get("content") or "").encode()) // 4 + 4 for message in seen.messages)
         usage = {"prompt_tokens": read, "completion_tokens": len(content.encode(errors="replace")) // 4 + 1}
-    message = {"role": "assistant", "content": content}
+    message = {"role": "assistant", "content": content, **wire.message}
     choice = {"index": 0, "finish_reason": wire.finish_reason, "message": message}
     return json.dumps({"id": "scripted", "model": seen.body["model"], "choices": [choice], "usage": usage})
+
+
+async def _stream(wire, writer):
+    writer.write(b"HTTP/1.1 200 Scripted\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\n")
+    for event in wire.body:
+        line = event if isinstance(event, str) else f"data: {json.dumps(event, ensure_ascii=False)}"
+        writer.write(f"{line}\r\n\r\n".encode())
+        await writer.drain()
+        await asyncio.sleep(wire.pause)
+    return False
 
 
 async def _send(wire, text, reader, writer):

@@ -12,7 +12,7 @@ from pathlib import Path
 CLI = Path(__file__).parents[2] / "cli.py"
 _HEAVY_MODULES = [
     "pytest", "openai.resources.chat", "engine.api", "engine.commands.delivery", "engine.debate.chat",
-    "engine.models.caller", "engine.models.client",
+    "engine.models.caller", "engine.models.connection", "engine.models.seat",
 ]  # fmt: skip
 
 

@@ -1,5 +1,6 @@
 """Bring a model into the user's cache, once. Blocking."""
 
+import errno
 import hashlib
 import logging
 import shutil
@@ -11,6 +12,7 @@ from filelock import FileLock
 
 from engine.errors import ModelError
 from engine.models.embedded.catalogue import FALLBACK, PREFERRED, LocalModel
+from engine.models.proxies import check_proxies
 
 Notify = Callable[[str], None]
 
@@ -66,17 +68,17 @@ def _install(model: LocalModel, notify: Notify) -> None:
 
 
 def _download(model: LocalModel, side_files: tuple[str, ...], folder: Path, notify: Notify) -> Path:
-    import httpx2
     import huggingface_hub as hub
-    from huggingface_hub import constants, errors
+    from huggingface_hub import constants
 
     logging.getLogger(hub.__name__).setLevel(logging.ERROR)
-    hub_errors = (httpx2.HTTPError, errors.EntryNotFoundError, errors.OfflineModeIsEnabled)
     remedy = "Check the connection and run again, or name another model with --model."
     try:
         url = hub.hf_hub_url(model.repo, model.weights)
         listed = hub.get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT)
-    except hub_errors as error:
+    # The hub's client passes on the errors of httpx, of SOCKS and of Xet, which raises plain RuntimeError.
+    except Exception as error:
+        check_proxies()
         raise NotOnHubError(
             f"Cannot get {model.repo} from the model hub: {_cause(error)}. {remedy}"
         ) from error
@@ -86,7 +88,9 @@ def _download(model: LocalModel, side_files: tuple[str, ...], folder: Path, noti
             hub.hf_hub_download(model.repo, name, local_dir=folder, tqdm_class=_progress(lambda _: None))
         progress = _progress(lambda percent: notify(f"Downloading {model.name}: {percent}%"))
         hub.hf_hub_download(model.repo, model.weights, local_dir=folder, tqdm_class=progress)
-    except hub_errors as error:
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EACCES):
+            raise
         raise ModelError(f"The download of {model.name} broke off: {_cause(error)}. {remedy}") from error
     weights = folder / model.weights
     # Damaged weights load without complaint and talk nonsense. The hub's tag for a large file is its SHA-256.
@@ -106,13 +110,18 @@ def _progress(report: Callable[[int], None]) -> Any:
     """A progress bar class that reports each tenth, since a drawn bar would fight with the live view."""
     from tqdm import tqdm  # type: ignore[import-untyped]
 
+    # Xet makes two bars for one file.
+    reported = 0
+
     class Tenths(tqdm):  # type: ignore[misc]
         def __init__(self, *args: Any, **options: Any) -> None:
             super().__init__(total=options.get("total"), initial=options.get("initial", 0), disable=True)
 
         def update(self, n: float | None = 1) -> None:
-            before, self.n = self.n, self.n + (n or 0)  # type: ignore[has-type]
-            if self.total and (tenth := int(10 * self.n / self.total)) > int(10 * before / self.total):
+            nonlocal reported
+            self.n += n or 0
+            if self.total and (tenth := min(10, int(10 * self.n / self.total))) > reported:
+                reported = tenth
                 report(10 * tenth)
 
     return Tenths
