@@ -95,7 +95,7 @@ def find_checklist(name: str, project_dir: Path | None, *, beside: Path | None =
         return next((path for path in found if not (beside and path.resolve() == beside.resolve())), found[0])
     if name.endswith(SUFFIXES) or Path(name).name != name:
         raise InputError(f"There is no checklist file {folder / name}. Check the path.")
-    close = get_close_matches(name, known, n=1)
+    close = get_close_matches(name.lower(), known, n=1)
     hint = f"Did you mean `{close[0]}`?" if close else f"Give a YAML file, or one of: {', '.join(known)}."
     raise InputError(f"There is no checklist named `{name}`. {hint}")
 

@@ -95,6 +95,8 @@ def _syntax_message(path: Path, lines: list[str], error: yaml.MarkedYAMLError) -
         remedy = error.note or f"Put quotes around it: {_with_quotes(lines[index])}"
     elif "\\t" in problem:
         remedy = "Indent with spaces, not tabs."
+    elif lines[index].startswith("```"):
+        remedy = "Delete the code fence around the YAML."
     elif "escape" in problem:
         remedy = "Put text that holds a backslash in single quotes, not double ones."
     else:

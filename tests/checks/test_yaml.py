@@ -99,6 +99,7 @@ def test_an_error_names_the_line_and_shows_quotes_that_work(line, mended, key, v
         ("question：上线吗", r":1: .*`question: `"),
         ("question:Ship?\nlang: en", r":1: .*`question: `"),
         ("question:\u00a0Ship?\nlang: en", r":1: .*`question: `"),
+        ("```yaml\nquestion: Ship?\n```", r":1: .*Delete the code fence"),
         ('sources: ["C:\\docs"]', r":1: .*single quotes"),
         ("must: " + "[" * 2000, "nested too deeply"),
     ],

@@ -14,6 +14,7 @@ from engine.evidence.load import load_document
 from engine.evidence.text import read_text
 from engine.records.checklist import Checklist
 from engine.records.evidence import Source
+from engine.safe import strip_controls
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -165,7 +166,7 @@ def _statements(path: Path, default_check: str) -> list[Case]:
             raise InputError(f'{path}:{number}: the statement has no label. Add "defect": true or false.')
         check = check_id(row.check or default_check)
         label = Label(check, words=tuple(word.strip().lower() for word in words if word.strip()))
-        source = Source(name=str(path), format="markdown", text=" ".join(row.text.split()))
+        source = Source(name=str(path), format="markdown", text=" ".join(strip_controls(row.text).split()))
         cases.append(Case(source, (label,) if defect else (), row=number, checks=frozenset([check])))
     if not cases:
         raise InputError(f"{path} holds no statements. Write one JSON object on each line.")
