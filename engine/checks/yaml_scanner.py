@@ -40,13 +40,13 @@ class TextLoader(yaml.SafeLoader):
         self._key = ""
 
     def scan_plain(self) -> yaml.ScalarToken:
-        token: yaml.ScalarToken = super().scan_plain()  # type: ignore[no-untyped-call]
+        token: yaml.ScalarToken = super().scan_plain()
         while self._hash_is_text(token) or self._comma_is_text(token):
             gap = self._text[token.end_mark.index : self.index]
             length = 2 if self.peek(1) == " " else 1
             joint = (" " if "\n" in gap else gap) + self.prefix(length)
             self.forward(length)
-            rest = super().scan_plain()  # type: ignore[no-untyped-call]
+            rest = super().scan_plain()
             token = yaml.ScalarToken(token.value + joint + rest.value, True, token.start_mark, rest.end_mark)
         if self.peek() == ":":
             self._key = token.value
@@ -63,11 +63,11 @@ class TextLoader(yaml.SafeLoader):
             opens_list = self._text[self.index - 1] == ":" and self._text.startswith("- ", line_end + indent)
             if indent <= self.indent and not (opens_list and indent == self.indent):
                 raise TypingError(problem="YAML reads this text as a comment", problem_mark=self.get_mark())
-        super().scan_to_next_token()  # type: ignore[no-untyped-call]
+        super().scan_to_next_token()
 
     def scan_block_scalar(self, style: str) -> yaml.ScalarToken:
         has_digit = self.peek(1).isdigit()
-        token: yaml.ScalarToken = super().scan_block_scalar(style)  # type: ignore[no-untyped-call]
+        token: yaml.ScalarToken = super().scan_block_scalar(style)
         if has_digit and not token.value:
             raise TypingError(problem="YAML reads this text as empty", problem_mark=token.start_mark)
         return token
