@@ -4,7 +4,24 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from engine.api import Interrupted, decide, overrule, prd, resume, review, revise, show, write
+    from engine.api import (
+        Interrupted,
+        adecide,
+        aprd,
+        aresume,
+        areview,
+        arevise,
+        awrite,
+        decide,
+        overrule,
+        prd,
+        resume,
+        review,
+        revise,
+        show,
+        stream,
+        write,
+    )
     from engine.errors import InputError, MootError
     from engine.jobs.execute import Watcher
     from engine.kinds.decision.record import Decision
@@ -12,11 +29,36 @@ if TYPE_CHECKING:
     from engine.kinds.prd.record import PRD
     from engine.kinds.result import Result
     from engine.kinds.review.record import Review
-    from engine.records.result import Notice
+    from engine.records.base import Notice
+    from engine.records.transcript import Turn
 
 __all__ = [
-    "PRD", "Decision", "Document", "InputError", "Interrupted", "MootError", "Notice", "Result", "Review",
-    "Watcher", "decide", "overrule", "prd", "resume", "review", "revise", "show", "write",
+    "PRD",
+    "Decision",
+    "Document",
+    "InputError",
+    "Interrupted",
+    "MootError",
+    "Notice",
+    "Result",
+    "Review",
+    "Turn",
+    "Watcher",
+    "adecide",
+    "aprd",
+    "aresume",
+    "areview",
+    "arevise",
+    "awrite",
+    "decide",
+    "overrule",
+    "prd",
+    "resume",
+    "review",
+    "revise",
+    "show",
+    "stream",
+    "write",
 ]  # fmt: skip
 
 _HOMES = {
@@ -25,9 +67,10 @@ _HOMES = {
     "Document": "kinds.document.record",
     "Review": "kinds.review.record",
     "Result": "kinds.result",
-    "Notice": "records.result",
+    "Notice": "records.base",
     "InputError": "errors",
     "MootError": "errors",
+    "Turn": "records.transcript",
     "Watcher": "jobs.execute",
 }
 

@@ -7,6 +7,8 @@ judged_on: >-
   takes one for each that is overruled. Letting a real problem through is failure; raising none against
   sound work is success.
 temperature: 0.5
+variables:
+  review: [one_page]
 tasks:
   review: |
     {{ checklist.stance }} {{ checklist.incentive }}
@@ -36,19 +38,7 @@ tasks:
     {% if rules_fired %}
     What the rules found stands without you. Raise one of those, under the same check, only if it is marked minor and would really cause rework.
     {% endif %}
-    {% if family == "review" %}
-    {% if view != "part" %}
-    For something missing altogether, aim at the file as a whole.
-    {% endif %}
-    Read on before you object: the answer may stand elsewhere. Judge the document by what it sets out to be. Ids mean nothing to its author, so quote a few words instead.
-    {% elif family == "decision" %}
-    Favour no option. A weakness that a case admits is no objection, unless it rules out an option that is not yet marked as failing.
-    {% else %}
-    For something missing, aim at the nearest element of the type that should hold it. A figure that the author had to choose is shown to readers as an assumption: object only if it is unwise or the facts say otherwise.
-    {% endif %}
-    {% if one_page %}
-    This is a small change, and its PRD is meant to fit one page. Ask for no detail that an engineer would settle alone.
-    {% endif %}
+    {{ advice }}
     There is no quota. An empty list is a valid review.
   recheck: |
     The author has answered your objections. Check each against the draft as it now stands, not against what the author says of it.

@@ -8,7 +8,7 @@ import click
 
 from engine.errors import InputError
 from engine.evidence.text import decode
-from engine.jobs.job import read_brief
+from engine.jobs.brief_file import read_brief
 
 
 def given(flags: dict[str, Any]) -> dict[str, Any]:

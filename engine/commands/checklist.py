@@ -120,12 +120,13 @@ def lint(files: tuple[str, ...], as_json: bool) -> None:
 
     from engine.checks.lint import lint_file
     from engine.checks.load import find_checklist
-    from engine.debate.roles import read_overrides, role_named
+    from engine.debate.roles import role_named
+    from engine.kinds.registry import project_roles
     from engine.safe import one_line
     from engine.settings import load_settings
 
     project_dir = load_settings().project_dir
-    persona = role_named("writer", read_overrides(project_dir)).persona
+    persona = role_named("writer", project_roles(project_dir)).persona
     paths = [find_checklist(file, project_dir) for file in files]
     remarks = {path: lint_file(path, writer_persona=persona, project_dir=project_dir) for path in paths}
     if as_json:

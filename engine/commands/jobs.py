@@ -8,7 +8,9 @@ import click
 from engine.commands.common import FILE, brief_options, debate_options, pairs, running_options
 
 
-def _start(kind: str, text: str | None, label: str, flags: dict[str, Any]) -> int:
+def _start(
+    kind: str, text: str | None, label: str, flags: dict[str, Any], default_fail_on: Any = None
+) -> int:
     from engine.api import run_job
     from engine.commands.asking import job_fields
     from engine.commands.delivery import Delivery
@@ -16,7 +18,7 @@ def _start(kind: str, text: str | None, label: str, flags: dict[str, Any]) -> in
     delivery = Delivery.take(flags)
     fields = job_fields(text, label, flags)
     delivery.spare([flags.get("brief"), *fields.get("sources", ()), *fields.get("files", ())])
-    fail_on = delivery.threshold("blocker" if kind == "review" else None)
+    fail_on = delivery.threshold(default_fail_on)
     return delivery.run(lambda watcher: run_job(kind=kind, watcher=watcher, fail_on=fail_on, **fields))
 
 
@@ -112,4 +114,4 @@ def review(**flags: Any) -> int:
     Example:
       moot review spec.md -c security --fail-on major
     """
-    return _start("review", "", "file", flags)
+    return _start("review", "", "file", flags, "blocker")

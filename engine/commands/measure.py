@@ -31,7 +31,7 @@ def compare(
     from engine.evaluation.compare import UnfinishedError, compare_modes
     from engine.evaluation.compare_report import check_report_paths, print_comparison, write_comparison
     from engine.jobs.execute import Watcher
-    from engine.jobs.job import Job
+    from engine.kinds.job import Job
     from engine.render.live import live_view
 
     check_report_paths(out, force=force)

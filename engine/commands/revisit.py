@@ -67,15 +67,15 @@ def overrule(run: str, objection: str, reason: str, outcome: Any, **flags: Any) 
     """
     from engine import api
     from engine.commands.delivery import Delivery, stored
-    from engine.jobs.rulings_file import rulings_path
+    from engine.kinds.registry import kind_class
     from engine.settings import load_settings
 
     delivery = Delivery.take(flags)
     result = api.overrule(run, objection, reason=reason, outcome=outcome)
     delivery.deliver(result, stored(result))
     click.echo(f"{objection.upper()} is {outcome.replace('_', ' ')} in run {result.run_id}.", err=True)
-    if result.kind == "review":
-        click.echo(f"Commit {rulings_path(load_settings().project_dir)} to keep it so.", err=True)
+    if path := kind_class(result.kind).rulings_file(load_settings()):
+        click.echo(f"Commit {path} to keep it so.", err=True)
 
 
 @click.command()

@@ -2,13 +2,12 @@
 
 import asyncio
 import signal
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 import click
 
-from engine.debate.desk import Desk
-from engine.debate.kind import Action, Step
+from engine.debate.context import Step, TurnContext
 from engine.debate.person import PersonsTurn
 from engine.errors import InputError
 from engine.records.base import SEVERITIES
@@ -19,9 +18,9 @@ from engine.safe import strip_controls
 _MENU = "[g]o on, [f]act, [o]bjection, [r]ule, [m]end, [v]iew, [s]top"
 
 
-def steering(view: LiveView) -> Action:
-    async def steer(desk: Desk, state: State, step: Step) -> Turn:
-        person = PersonsTurn(desk, state, step.round)
+def steering(view: LiveView) -> Callable[[TurnContext, State, Step], Awaitable[Turn]]:
+    async def steer(context: TurnContext, state: State, step: Step) -> Turn:
+        person = PersonsTurn(context)
         # The event loop's own Ctrl-C handler would wait until the prompt had been answered.
         loop_handler = signal.signal(signal.SIGINT, signal.default_int_handler)
         try:
@@ -89,5 +88,5 @@ def _mend(person: PersonsTurn) -> None:
 
 
 def _view(person: PersonsTurn) -> None:
-    for element in person.desk.kind.targets(person.state).values():
+    for element in person.context.subject.targets(person.state).values():
         _say(f"{element.id}  " + element.text().replace("\n", "\n    "))

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from engine.debate.kind import Kind
+from engine.debate.context import Action
 from engine.debate.stopping import awaits_answer
+from engine.debate.subject import Subject
 from engine.records.objection import Objection
-from engine.records.transcript import State
+from engine.records.transcript import INHERIT, State
 
 
 @dataclass(frozen=True)
@@ -17,9 +18,11 @@ class Assignment:
     """True when another author has answered, and this one only brings what depends on that into line."""
 
 
-def assignments(kind: Kind, state: State, role: str, action: str) -> list[Assignment]:
-    draft = kind.targets(state)
-    due = _upheld_here(state) if action == "mend" else list(filter(awaits_answer, state.objections.values()))
+def assignments(
+    subject: Subject, state: State, role: str, action: Action, *, upheld: bool
+) -> list[Assignment]:
+    draft = subject.targets(state)
+    due = _upheld_here(state) if upheld else list(filter(awaits_answer, state.objections.values()))
     direct = []
     for objection in due:
         if objection.target in draft and draft[objection.target].owner == role:
@@ -27,25 +30,25 @@ def assignments(kind: Kind, state: State, role: str, action: str) -> list[Assign
             parent = draft[objection.target].parent
             scope = [
                 element.id
-                for element in (state.elements.values() if kind.types else [])
+                for element in (state.elements.values() if subject.types else [])
                 if element.owner == role and (element.id in named or (parent and element.parent == parent))
             ]
             direct.append(Assignment(objection, scope))
-    return direct + _knock_ons(kind, state, role, action)
+    return direct + _knock_ons(subject, state, role, action)
 
 
 def _upheld_here(state: State) -> list[Objection]:
     """What was upheld in this run, and not inherited as such."""
-    ruled = {move.objection for turn in state.turns if turn.action != "inherit" for move in turn.moves}
+    ruled = {move.objection for turn in state.turns if turn.action != INHERIT for move in turn.moves}
     return [o for o in state.objections.values() if o.id in ruled and o.outcome == "upheld"]
 
 
-def _knock_ons(kind: Kind, state: State, role: str, action: str) -> list[Assignment]:
+def _knock_ons(subject: Subject, state: State, role: str, action: Action) -> list[Assignment]:
     """Patches by authors whom this one builds on, or works beside, that its own elements may depend on."""
-    wave = {author: index for index, authors in enumerate(kind.waves) for author in authors}
+    wave = {author: index for index, authors in enumerate(subject.waves) for author in authors}
     found: dict[str, Assignment] = {}
     for index, turn in enumerate(state.turns):
-        if (turn.action, turn.round) != (action, state.round) or turn.speaker == role:
+        if not action.made(turn) or turn.round != state.round or turn.speaker == role:
             continue
         # What was written after the patch has taken it into account.
         later = {element.id for after in state.turns[index + 1 :] for element in after.elements}

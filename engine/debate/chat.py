@@ -1,134 +1,205 @@
-"""The AutoGen group chat in which every kind of job is held."""
+"""The AutoGen group chat that holds every job. Its thread is the transcript, and there is no other state."""
 
 import asyncio
 import logging
+import operator
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from autogen_agentchat.agents import BaseChatAgent
-from autogen_agentchat.base import Response
-from autogen_agentchat.conditions import FunctionalTermination
-from autogen_agentchat.messages import BaseChatMessage, StructuredMessage, TextMessage
+from autogen_agentchat.base import Response, TerminationCondition
+from autogen_agentchat.messages import (
+    BaseAgentEvent,
+    BaseChatMessage,
+    StopMessage,
+    StructuredMessage,
+    TextMessage,
+)
 from autogen_agentchat.teams import SelectorGroupChat
 from autogen_core import CancellationToken
+from pydantic import BaseModel
 
-from engine.debate.desk import Desk
-from engine.debate.kind import Action, Step
-from engine.debate.selector import Floor, floor
+from engine.debate.context import Action, Step, TurnContext
+from engine.debate.selector import Agenda, NextSteps, next_steps
 from engine.models.request import Journal
 from engine.records.base import PERSON
 from engine.records.events import Event, Spoke
-from engine.records.evidence import Fact
-from engine.records.transcript import Turn, cited_in, fold
+from engine.records.transcript import State, Turn, cited_in
 
-# A backstop only: the selector ends the longest debate in fewer than half as many turns.
-_MOST_TURNS = 100
+Thread = Sequence[BaseAgentEvent | BaseChatMessage]
+
+# A backstop only: the selector ends the longest debate in fewer than half as many messages.
+_MOST_MESSAGES = 200
 
 # AutoGen formats every message for its own loggers, which costs more than the rest of a turn.
 logging.getLogger("autogen_core").setLevel(logging.CRITICAL)
 
 
-@dataclass
-class Debate:
-    desk: Desk
-    journal: Journal
-    turns: list[Turn]
-    action_for: Callable[[Step], Action]
-    on_stage: Callable[[list[str], str, int], None]
-    interactive: bool = False
-    _work: dict[Step, asyncio.Future[Turn]] = field(default_factory=dict)
-    _failure: BaseException | None = None
-    _floor: Floor = field(init=False)
+class Began(BaseModel):
+    """A speaker has started on a step. The steps of a stage all begin, and are then delivered in order."""
 
-    async def hold(self) -> None:
-        """Run the chat from wherever the transcript stands to its end. Cancel the task to stop it."""
-        self._advance()
-        if not self._floor.waiting:
+    step: str
+
+
+class Failed(BaseModel):
+    """A speaker could not speak. It keeps the error itself, which AutoGen would flatten into text."""
+
+
+class Selector:
+    """Pure functions of a thread."""
+
+    def __init__(self, agenda: Agenda, steer: Action | None = None) -> None:
+        self._agenda, self._steer = agenda, steer
+        self._latest: tuple[list[Turn], NextSteps] | None = None
+
+    def next_steps(self, thread: Thread) -> NextSteps:
+        turns = [content for content in _contents(thread) if isinstance(content, Turn)]
+        # The chat, its termination and the speaker all ask about the same turns.
+        known = self._latest
+        if not (known and len(known[0]) == len(turns) and all(map(operator.is_, known[0], turns))):
+            known = self._latest = turns, next_steps(self._agenda, turns, self._steer)
+        return known[1]
+
+    def due(self, thread: Thread) -> Step:
+        waiting = self.next_steps(thread).waiting
+        begun = {content.step for content in _contents(thread) if isinstance(content, Began)}
+        return next((step for step in waiting if step.key not in begun), waiting[0])
+
+    def speaker(self, thread: Thread) -> str:
+        return self.due(thread).speaker
+
+    def is_over(self, thread: Thread) -> bool:
+        failed = any(isinstance(content, Failed) for content in _contents(thread))
+        return failed or not self.next_steps(thread).waiting
+
+
+def _contents(thread: Thread) -> list[object]:
+    return [message.content for message in thread if isinstance(message, StructuredMessage)]
+
+
+class _Termination(TerminationCondition):
+    """AutoGen shows a condition only the new messages, so it collects them."""
+
+    def __init__(self, selector: Selector) -> None:
+        self._selector = selector
+        self._thread: list[BaseAgentEvent | BaseChatMessage] = []
+
+    @property
+    def terminated(self) -> bool:
+        return bool(self._thread) and self._selector.is_over(self._thread)
+
+    async def __call__(self, messages: Thread) -> StopMessage | None:
+        self._thread += messages
+        return StopMessage(source="selector", content="The debate is over.") if self.terminated else None
+
+    async def reset(self) -> None:
+        self._thread = []
+
+
+@dataclass(frozen=True)
+class Debate:
+    agenda: Agenda
+    context_for: Callable[[State, Step], TurnContext]
+    journal: Journal
+    on_stage: Callable[[list[str], str, int], None]
+    steer: Action | None = None
+
+    async def hold(self, history: Sequence[Turn]) -> None:
+        """Run the chat from `history` to its end. Cancel the task to stop it."""
+        selector = Selector(self.agenda, self.steer)
+        opening: list[BaseChatMessage] = [TextMessage(source=PERSON, content=self.agenda.inputs.brief.text)]
+        opening += [StructuredMessage[Turn](source=turn.speaker, content=turn) for turn in history]
+        if selector.is_over(opening):
             return
         # A group chat needs two members, also when one agent works alone.
-        names = dict.fromkeys([*self.desk.kind.speakers, PERSON])
+        speakers = [Speaker(name, self, selector) for name in dict.fromkeys([*self.agenda.speakers, PERSON])]
         team = SelectorGroupChat(
-            [_Speaker(name, self) for name in names],
+            list(speakers),
             model_client=None,  # type: ignore[arg-type]  # never used: the selector always names a speaker
-            selector_func=lambda _: self._floor.waiting[0].speaker,
-            termination_condition=FunctionalTermination(lambda _: self._is_over()),
-            max_turns=_MOST_TURNS,
+            selector_func=selector.speaker,
+            termination_condition=_Termination(selector),
+            max_turns=_MOST_MESSAGES,
         )
-        chat = asyncio.ensure_future(team.run(task=self.desk.inputs.brief.text))
+        chat = asyncio.ensure_future(team.run(task=opening, output_task_messages=False))
         try:
             # Cancelling `run` itself would let the remaining turns go on.
             await asyncio.shield(chat)
         except asyncio.CancelledError as interruption:
-            self._failure = interruption
-            for work in self._work.values():
-                work.cancel()
+            for speaker in speakers:
+                speaker.interrupt(interruption)
             await chat
         finally:
-            await asyncio.gather(*self._work.values(), return_exceptions=True)
-        if self._failure:
-            raise self._failure
-
-    async def speak(self) -> Turn | None:
-        """Take the next turn, and put it on disk before anybody builds on it."""
-        try:
-            if self._failure is None:
-                return self._commit(await self._prepared())
-        except (Exception, asyncio.CancelledError) as error:
-            # AutoGen would flatten an error into text, or hang on a cancellation.
-            self._failure = self._failure or error
-        return None
-
-    def _is_over(self) -> bool:
-        return self._failure is not None or not self._floor.waiting
-
-    def _advance(self) -> None:
-        self._floor = floor(self.desk.kind, self.turns, interactive=self.interactive)
-
-    def _prepared(self) -> asyncio.Future[Turn]:
-        steps = self._floor.waiting
-        if steps[0] not in self._work:
-            self.on_stage([step.speaker for step in steps], steps[0].action, steps[0].round)
-            self._work = {
-                step: asyncio.ensure_future(self.action_for(step)(self.desk, self._floor.state, step))
-                for step in steps
-            }
-        return self._work[steps[0]]
-
-    def _commit(self, turn: Turn) -> Turn:
-        step = self._floor.waiting[0]
-        turn.speaker, turn.action, turn.round = step.speaker, step.action, step.round
-        turn.stage, turn.stop_reason = self._floor.number, turn.stop_reason or step.stop_reason
-        turn.facts += self._newly_cited(turn)
-        self.turns.append(turn)
-        self._advance()
-        receiver = self._floor.waiting[0].speaker if self._floor.waiting else PERSON
-        self.journal.record(Event(sender=step.speaker, receiver=receiver, content=Spoke(turn=turn)))
-        return turn
-
-    def _newly_cited(self, turn: Turn) -> list[Fact]:
-        """Whatever a turn cites goes on the record, in the words of its source."""
-        known = {*fold(self.turns).facts, *(fact.id for fact in turn.facts)}
-        cited = cited_in(turn.model_dump(include={"elements", "objections", "moves", "entries"}))
-        library = self.desk.library
-        return [library[fact_id] for fact_id in cited if fact_id not in known and fact_id in library]
+            # What others had begun when one failed is paid for, so it is finished and kept in the trace.
+            await asyncio.gather(
+                *(work for s in speakers for work in s.work.values()), return_exceptions=True
+            )
+        if failure := next((speaker.failure for speaker in speakers if speaker.failure), None):
+            raise failure
 
 
-class _Speaker(BaseChatAgent):
-    def __init__(self, name: str, debate: Debate) -> None:
+class Speaker(BaseChatAgent):
+    """One role's seat. All that it knows of the debate is what it has been sent and has said."""
+
+    def __init__(self, name: str, debate: Debate, selector: Selector) -> None:
         super().__init__(name, f"The {name} of the debate.")
-        self._debate = debate
+        self._debate, self._selector = debate, selector
+        self._thread: list[BaseChatMessage] = []
+        self.work: dict[Step, asyncio.Future[Turn]] = {}
+        self.failure: BaseException | None = None
 
     @property
     def produced_message_types(self) -> Sequence[type[BaseChatMessage]]:
-        return (StructuredMessage[Turn], TextMessage)
+        return (StructuredMessage[Turn], StructuredMessage[Began], StructuredMessage[Failed])
 
     async def on_messages(
         self, messages: Sequence[BaseChatMessage], cancellation_token: CancellationToken
     ) -> Response:
-        turn = await self._debate.speak()
-        if turn is None:
-            return Response(chat_message=TextMessage(source=self.name, content="Could not speak."))
-        return Response(chat_message=StructuredMessage[Turn](source=self.name, content=turn))
+        self._thread += messages
+        said: BaseChatMessage = StructuredMessage[Failed](source=self.name, content=Failed())
+        try:
+            said = said if self.failure else await self._speak()
+        except (Exception, asyncio.CancelledError) as error:
+            # AutoGen hangs on a cancellation that it did not ask for.
+            self.failure = self.failure or error
+        self._thread.append(said)
+        return Response(chat_message=said)
 
     async def on_reset(self, cancellation_token: CancellationToken) -> None:
-        """A speaker keeps nothing of its own: the transcript is its memory."""
+        self._thread, self.work, self.failure = [], {}, None
+
+    def interrupt(self, interruption: asyncio.CancelledError) -> None:
+        self.failure = interruption
+        for work in self.work.values():
+            work.cancel()
+
+    async def _speak(self) -> BaseChatMessage:
+        stage, step = self._selector.next_steps(self._thread), self._selector.due(self._thread)
+        context = self._debate.context_for(stage.state, step)
+        if step not in self.work:
+            if step == stage.waiting[0]:
+                self._debate.on_stage([s.speaker for s in stage.waiting], step.action.name, step.round)
+            self.work[step] = asyncio.ensure_future(step.action.perform(context))
+            if len(stage.waiting) > 1:
+                return StructuredMessage[Began](source=self.name, content=Began(step=step.key))
+        turn = _signed(await self.work[step], context, stage.stage, self._thread)
+        said = StructuredMessage[Turn](source=self.name, content=turn)
+        following = self._selector.next_steps([*self._thread, said]).waiting
+        receiver = following[0].speaker if following else PERSON
+        # A turn is on disk before anybody builds on it.
+        self._debate.journal.record(Event(sender=self.name, receiver=receiver, content=Spoke(turn=turn)))
+        return said
+
+
+def _signed(turn: Turn, context: TurnContext, stage: int, thread: Thread) -> Turn:
+    """The turn with its step. Whatever it cites goes on the record, in the words of its source."""
+    step, library = context.step, context.library
+    earlier = [content for content in _contents(thread) if isinstance(content, Turn)]
+    known = {fact.id for each in [*earlier, turn] for fact in each.facts}
+    cited = cited_in(turn.model_dump(include={"elements", "objections", "moves", "entries"}))
+    facts = [library[fact_id] for fact_id in cited if fact_id not in known and fact_id in library]
+    return turn.model_copy(
+        update={
+            "speaker": step.speaker, "action": step.action.name, "round": step.round, "repeat": step.repeat,
+            "stage": stage, "stop_reason": turn.stop_reason or step.stop_reason, "facts": turn.facts + facts,
+        }
+    )  # fmt: skip

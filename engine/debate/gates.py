@@ -4,14 +4,13 @@ from collections.abc import Collection
 
 from rapidfuzz import fuzz, process, utils
 
-from engine.debate.schema import Reply
 from engine.records.transcript import strings_in
 
 _SHORTEST_COPY = 20
 _COPY_SIMILARITY = 92
 
 
-def copied_text(reply: Reply, examples: Collection[str]) -> list[str]:
+def copied_text(reply: object, examples: Collection[str]) -> list[str]:
     """Problems for blank text, and for text taken from the prompt's placeholders or examples."""
     texts = strings_in(reply)
     problems = ["A text is blank: write it out."] if any(text and text.isspace() for text in texts) else []

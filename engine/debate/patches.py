@@ -4,19 +4,42 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from pydantic import Field
+
 from engine.debate.assignments import Assignment
 from engine.debate.gates import near_identical
-from engine.debate.kind import Ids, Kind
-from engine.debate.schema import Reply
+from engine.debate.replies import Drafted, Reply
+from engine.debate.subject import Ids, Subject
 from engine.records.base import PERSON
+from engine.records.entries import Pinned
 from engine.records.objection import Patch
 from engine.records.transcript import Element, State, cited_in, strings_in
 
 NEW = "new"
-_ENVELOPE = ("id", "objections", "parent", "facts", "certainty")
 _LEAST_KEPT_SHARE = 0.7
 # Below this, a text is a phrase, and a better phrase is often shorter.
 _SHORTEST_GUARDED_TEXT = 80
+
+
+class Drop(Reply):
+    id: str
+    objections: list[str] = Field(min_length=1)
+
+
+class Edit(Drop, Drafted):
+    """Each type of element has a subclass with its fields."""
+
+    last = Drafted.last
+
+    parent: str | None = None
+
+    def content(self) -> dict[str, Any]:
+        """The fields that change."""
+        return {
+            key: value
+            for key, value in super().content().items()
+            if key not in Edit.model_fields and value is not None
+        }
 
 
 class RefusedError(Exception):
@@ -27,7 +50,7 @@ class RefusedError(Exception):
 class Revision:
     """A draft as edits are made to it."""
 
-    kind: Kind
+    subject: Subject
     state: State
     draft: dict[str, Element] = field(init=False)
     patches: dict[str, list[Patch]] = field(default_factory=dict)
@@ -37,12 +60,15 @@ class Revision:
         self.draft = dict(self.state.elements)
         self._ids = Ids(self.state)
 
-    def take(self, reply: Reply, work: Mapping[str, Assignment]) -> list[str]:
-        """Make every edit of a reply that may be made, and return why the others were refused."""
-        edits = [(name, edit) for name in self.kind.types for edit in reply.get(name, [])]
+    def take(
+        self, edits: Sequence[tuple[str, Edit]], drops: Sequence[Drop], work: Mapping[str, Assignment]
+    ) -> list[str]:
+        """Make every edit, given with its type, that may be made, and return why the others were refused."""
         # Additions go first and removals last, so that moving something never looks like losing it.
-        edits.sort(key=lambda entry: entry[1]["id"] != NEW)
-        waiting = [*edits, *((None, drop) for drop in reply.get("drop", []))]
+        waiting: list[tuple[str, Drop]] = [
+            *sorted(edits, key=lambda entry: entry[1].id != NEW),
+            *(("", drop) for drop in drops),
+        ]
         while True:
             refused = [(entry, why) for entry in waiting if (why := self._attempt(*entry, work))]
             if len(refused) == len(waiting):
@@ -55,30 +81,28 @@ class Revision:
     def dropped(self) -> list[str]:
         return [element_id for element_id in self.state.elements if element_id not in self.draft]
 
-    def _attempt(self, type_name: str | None, edit: Reply, work: Mapping[str, Assignment]) -> str | None:
-        causes = [work[objection_id] for objection_id in dict.fromkeys(edit["objections"])]
+    def _attempt(self, type_name: str, edit: Drop, work: Mapping[str, Assignment]) -> str | None:
+        causes = [work[objection_id] for objection_id in dict.fromkeys(edit.objections)]
         try:
-            if edit["id"] != NEW and not any(edit["id"] in cause.scope for cause in causes):
+            if edit.id != NEW and not any(edit.id in cause.scope for cause in causes):
                 raise RefusedError("the objections that you name do not concern it")
-            if edit["id"] != NEW and edit["id"] not in self.draft:
+            if edit.id != NEW and edit.id not in self.draft:
                 raise RefusedError("it has been dropped")
-            if type_name is None:
-                draft = self._without(edit["id"], causes)
+            if not isinstance(edit, Edit):
+                draft = self._without(edit.id, causes)
             else:
-                element = (
-                    self._new(type_name, edit, causes) if edit["id"] == NEW else self._edited(edit, causes)
-                )
+                element = self._new(type_name, edit, causes) if edit.id == NEW else self._edited(edit, causes)
                 draft = {**self.draft, element.id: element}
-            if faults := set(self.kind.faults(draft)) - set(self.kind.faults(self.draft)):
+            if faults := set(self.subject.faults(draft)) - set(self.subject.faults(self.draft)):
                 raise RefusedError(min(faults))
         except RefusedError as refusal:
-            return f"The edit to {edit['id']} was refused: {refusal}."
+            return f"The edit to {edit.id} was refused: {refusal}."
         self._adopt(draft, causes)
         return None
 
     def _adopt(self, draft: dict[str, Element], causes: Sequence[Assignment]) -> None:
         if added := draft.pop(NEW, None):
-            added = added.model_copy(update={"id": self._ids.next(self.kind.types[added.type].prefix)})
+            added = added.model_copy(update={"id": self._ids.next(self.subject.types[added.type].prefix)})
             draft[added.id] = added
         for element_id in {**self.draft, **draft}:
             before, after = _shown(self.draft.get(element_id)), _shown(draft.get(element_id))
@@ -88,40 +112,40 @@ class Revision:
                     self.patches.setdefault(cause.objection.id, []).append(patch)
         self.draft = draft
 
-    def _content(self, type_name: str, edit: Reply, before: Element | None) -> dict[str, Any]:
-        given = {key: value for key, value in edit.items() if key not in _ENVELOPE and value is not None}
-        return self.kind.from_reply(type_name, given, before)
+    def _content(self, type_name: str, edit: Edit, before: Element | None) -> dict[str, Any]:
+        return self.subject.from_reply(type_name, edit.content(), before)
 
-    def _new(self, type_name: str, edit: Reply, causes: Sequence[Assignment]) -> Element:
-        spec = self.kind.types[type_name]
-        needed = [*self.kind.fields(type_name, self.draft, {}), *(["parent"] if spec.parent else [])]
-        if missing := [name for name in needed if edit.get(name) is None]:
+    def _new(self, type_name: str, edit: Edit, causes: Sequence[Assignment]) -> Element:
+        spec = self.subject.types[type_name]
+        needed = [name for name, field in spec.fields.model_fields.items() if field.is_required()]
+        needed += ["parent"] if spec.parent else []
+        if missing := [name for name in needed if getattr(edit, name) is None]:
             raise RefusedError(f"a new {type_name} needs {', '.join(missing)}")
         content = self._content(type_name, edit, None)
         if any(element.content == content for element in self.draft.values()):
             raise RefusedError(f"that {type_name} is there already")
         return Element(
-            id=NEW, type=type_name, owner=spec.owner, content=content, parent=edit.get("parent"),
-            facts=list(dict.fromkeys(edit.get("facts", []))), certainty=edit["certainty"],
+            id=NEW, type=type_name, owner=spec.owner, content=content, parent=edit.parent,
+            facts=list(dict.fromkeys(edit.facts)), certainty=edit.certainty,
             follows=causes[0].objection.target if spec.ordered else None,
         )  # fmt: skip
 
-    def _edited(self, edit: Reply, causes: Sequence[Assignment]) -> Element:
-        before = self.draft[edit["id"]]
+    def _edited(self, edit: Edit, causes: Sequence[Assignment]) -> Element:
+        before = self.draft[edit.id]
         content = {**before.content, **self._content(before.type, edit, before)}
         may_cut = _may_cut(before, causes)
         for name, old in before.content.items():
             if content[name] != old:
                 self._respect_person(before.id, causes, name)
-                guarded = not (may_cut or before.flagged or name in self.kind.references)
+                guarded = not (may_cut or before.flagged or name in self.subject.references)
                 if guarded and (loss := _loss(old, content[name])):
                     raise RefusedError(f"nobody asked for a cut, and {name} {loss}")
-        kept = [] if may_cut and edit.get("facts") else before.facts
-        facts = list(dict.fromkeys([*kept, *edit.get("facts", []), *cited_in(content)]))
+        kept = [] if may_cut and edit.facts else before.facts
+        facts = list(dict.fromkeys([*kept, *edit.facts, *cited_in(content)]))
         if content == before.content and facts == before.facts:
             return before
         return before.model_copy(
-            update={"content": content, "facts": facts, "certainty": edit["certainty"], "flagged": None}
+            update={"content": content, "facts": facts, "certainty": edit.certainty, "flagged": None}
         )
 
     def _without(self, element_id: str, causes: Sequence[Assignment]) -> dict[str, Element]:
@@ -133,12 +157,12 @@ class Revision:
         return {key: self._unlinked(kept, element_id) for key, kept in self.draft.items() if key not in gone}
 
     def _unlinked(self, element: Element, gone_id: str) -> Element:
-        lists = {name: element.content[name] for name in self.kind.references & element.content.keys()}
+        lists = {name: element.content[name] for name in self.subject.references & element.content.keys()}
         pruned = {name: [item for item in items if item != gone_id] for name, items in lists.items()}
         return element.model_copy(update={"content": {**element.content, **pruned}})
 
     def _respect_person(self, element_id: str, causes: Sequence[Assignment], name: str | None = None) -> None:
-        pinned = self.state.notes.get("pinned", {}).get(element_id, [])
+        pinned = (self.state.latest(Pinned) or Pinned()).pinned.get(element_id, [])
         touches = name in pinned if name else bool(pinned)
         asked = {cause.objection.target for cause in causes if cause.objection.raised_by == PERSON}
         if touches and not asked & {element_id, None if name else self.draft[element_id].parent}:

@@ -1,19 +1,42 @@
 """The arbiter's turns: rule on every objection still open, and check the patches that follow."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import takewhile
+from typing import Any, Literal
 
-from engine.debate.desk import Desk, together
-from engine.debate.kind import Draft, Step
-from engine.debate.material import Material, concerning
+from pydantic import RootModel
+
+from engine.debate.context import Action, Task, TurnContext, together
+from engine.debate.prompt import concerning
+from engine.debate.replies import OMIT, Form, PerKey, Reply, Within
 from engine.debate.review import mended_by_code
-from engine.debate.schema import Reply, each, one_of, optional, record, text
 from engine.debate.stopping import last_action
+from engine.debate.subject import Draft
 from engine.language import translate
-from engine.records.base import CODE, PERSON, SEVERITIES, Outcome
+from engine.records.base import CODE, PERSON, Outcome, Severity
 from engine.records.objection import Move, Objection, Patch
 from engine.records.transcript import State, Turn
+
+
+class Ruled(Reply):
+    reason: str
+    outcome: Outcome
+    severity: Severity
+    corrected: dict[str, Any] = {}
+    """Fields of the target, where its kind lets the arbiter set them right."""
+
+
+class Rulings(RootModel[dict[str, Ruled]]):
+    """By objection."""
+
+
+class PatchCheck(Reply):
+    reason: str
+    outcome: Literal["upheld", "fixed"]
+
+
+class PatchChecks(RootModel[dict[str, PatchCheck]]):
+    """By objection."""
 
 
 def possible_outcomes(objection: Objection, draft: Draft) -> list[Outcome]:
@@ -29,68 +52,64 @@ def by_rule(lang: str) -> str:
     return translate(lang, "A rule decided this.")
 
 
-def rulings_by_code(desk: Desk, state: State, step: Step) -> list[Move]:
-    by_code = [objection for objection in state.open_objections() if objection.raised_by == CODE]
-    mended = mended_by_code(desk, by_code, desk.kind.ruled_by_code(state) if by_code else [], step.round)
+def _rulings_by_code(context: TurnContext) -> list[Move]:
+    by_code = [objection for objection in context.state.open_objections() if objection.raised_by == CODE]
+    mended = mended_by_code(context, by_code, context.subject.ruled_by_code(context.state) if by_code else [])
     return mended + [
-        Move.ruling(o.id, CODE, step.round, "upheld", by_rule(desk.inputs.brief.lang))
+        Move.ruling(o.id, CODE, context.step.round, "upheld", by_rule(context.inputs.brief.lang))
         for o in by_code
         if o.id not in {move.objection for move in mended}
     ]
 
 
-async def rule(desk: Desk, state: State, step: Step) -> Turn:
+async def _rule(context: TurnContext) -> Turn:
+    state = context.state
     due = [objection for objection in state.open_objections() if objection.raised_by != CODE]
-    batches = desk.batches("arbiter", due)
-    replies = await together(_rule(desk, state, batch) for batch in batches)
-    turn, draft = Turn(moves=rulings_by_code(desk, state, step)), dict(state.elements)
-    for batch, reply in zip(batches, replies, strict=True):
-        for objection in batch:
-            ruling = reply[objection.id]
-            move = Move.ruling(objection.id, "arbiter", step.round, ruling["outcome"], ruling["reason"])
-            move.severity = ruling["severity"]
-            corrections = {name: value for name, value in ruling.get("corrected", {}).items() if value}
-            if corrections and move.outcome in ("upheld", "accepted_risk"):
-                before = draft[objection.target]
-                content = {**before.content, **desk.kind.from_reply(before.type, corrections, before)}
-                draft[before.id] = before.model_copy(update={"content": content})
-                move.patches = [Patch(element=before.id, before=before.content, after=content)]
-            turn.moves.append(move)
+    replies = await together(_rule_on(context, batch) for batch in context.batches(due))
+    rulings = {key: ruled for reply in replies for key, ruled in reply.root.items()}
+    turn, draft = Turn(moves=_rulings_by_code(context)), dict(state.elements)
+    for objection in due:
+        ruled = rulings[objection.id]
+        move = Move.ruling(objection.id, "arbiter", context.step.round, ruled.outcome, ruled.reason)
+        move.severity = ruled.severity
+        corrections = {name: value for name, value in ruled.corrected.items() if value}
+        if corrections and move.outcome in ("upheld", "accepted_risk"):
+            before = draft[objection.target]
+            content = {**before.content, **context.subject.from_reply(before.type, corrections, before)}
+            draft[before.id] = before.model_copy(update={"content": content})
+            move.patches = [Patch(element=before.id, before=before.content, after=content)]
+        turn.moves.append(move)
     turn.elements = [element for element in draft.values() if element != state.elements[element.id]]
     return turn
 
 
-async def _rule(desk: Desk, state: State, objections: Sequence[Objection]) -> Reply:
-    material = Material(desk, state, "arbiter").draft(concerning(objections)).objections(objections)
+async def _rule_on(context: TurnContext, objections: Sequence[Objection]) -> Rulings:
+    subject, state, places = context.subject, context.state, concerning(objections)
+    prompt = context.prompt().draft(places).objections(objections)
     # A repeat can be told only beside the objections that others raised at the same places.
-    places = concerning(objections)
     earlier = takewhile(lambda other: other != objections[0], state.objections.values())
-    material.history(
-        [o for o in earlier if places & concerning([o])], "already on record: not for you to rule on"
+    prompt.history([o for o in earlier if places & concerning([o])], "already_on_record")
+    correctable, draft = subject.correctable(state), subject.targets(state)
+    outcomes = {objection.id: possible_outcomes(objection, draft) for objection in objections}
+    form = Form(
+        Rulings,
+        root=PerKey({key: Within(outcome=possible) for key, possible in outcomes.items()}),
+        corrected=correctable or OMIT,
+        **(subject.choices(draft[objections[0].target].type, draft) if correctable else {}),
     )
-    correctable = desk.kind.correctable(state, material.citing())
-    corrected = (
-        {"corrected": record(**{k: optional(v) for k, v in correctable.items()})} if correctable else {}
-    )
-    rulings = {
-        objection.id: record(
-            reason=text("one sentence"),
-            outcome=one_of(possible_outcomes(objection, desk.kind.targets(state))),
-            severity=one_of(SEVERITIES),
-            **corrected,
-        )
-        for objection in objections
+    variables = {
+        "may_correct": bool(correctable),
+        "any_patched": any("fixed" in o for o in outcomes.values()),
     }
-    request = desk.request(
-        "arbiter", "rule", material, record(**rulings), max_tokens=300 + 300 * len(objections),
-        subject=desk.kind.subject, family=desk.kind.family, may_correct=bool(correctable),
-        any_patched=any("fixed" in ruling["properties"]["outcome"]["enum"] for ruling in rulings.values()),
-    )  # fmt: skip
-    return await desk.insist(replace(request, trust_repaired=_upholds_all))
+    return await context.ask_or_fail(
+        Task(
+            "rule", prompt, form, 300 + 300 * len(outcomes), variables, outcomes, trust_repaired=_upholds_all
+        )
+    )
 
 
-def _upholds_all(reply: Reply) -> bool:
-    return all(ruling["outcome"] == "upheld" for ruling in reply.values())
+def _upholds_all(reply: Rulings | PatchChecks) -> bool:
+    return all(ruled.outcome == "upheld" for ruled in reply.root.values())
 
 
 def mended(state: State) -> list[Objection]:
@@ -98,18 +117,27 @@ def mended(state: State) -> list[Objection]:
     return [o for o in state.objections.values() if o.outcome == "upheld" and last_action(o) == "patched"]
 
 
-async def check(desk: Desk, state: State, step: Step) -> Turn:
-    due = mended(state)
-    batches = desk.batches("arbiter", [objection for objection in due if objection.raised_by != CODE])
-    checked = await together(_check(desk, state, step, batch) for batch in batches)
-    by_code = mended_by_code(desk, due, desk.kind.ruled_by_code(state), step.round)
+async def _check_patches(context: TurnContext) -> Turn:
+    due = mended(context.state)
+    batches = context.batches([objection for objection in due if objection.raised_by != CODE])
+    checked = await together(_check_some(context, batch) for batch in batches)
+    by_code = mended_by_code(context, due, context.subject.ruled_by_code(context.state))
     return Turn(moves=by_code + [move for batch in checked for move in batch])
 
 
-async def _check(desk: Desk, state: State, step: Step, objections: Sequence[Objection]) -> list[Move]:
-    material = Material(desk, state, "arbiter").draft(concerning(objections)).objections(objections)
-    verdict = record(reason=text("one sentence"), outcome=one_of(["upheld", "fixed"]))
-    schema = each((objection.id for objection in objections), verdict)
-    request = desk.request("arbiter", "check", material, schema, max_tokens=200 + 150 * len(objections))
-    reply = await desk.insist(replace(request, trust_repaired=_upholds_all))
-    return [Move.ruling(key, "arbiter", step.round, v["outcome"], v["reason"]) for key, v in reply.items()]
+async def _check_some(context: TurnContext, objections: Sequence[Objection]) -> list[Move]:
+    prompt, ids = (
+        context.prompt().draft(concerning(objections)).objections(objections),
+        [o.id for o in objections],
+    )
+    form = Form(PatchChecks, root=ids)
+    reply = await context.ask_or_fail(
+        Task("check", prompt, form, 200 + 150 * len(ids), about=ids, trust_repaired=_upholds_all)
+    )
+    return [
+        Move.ruling(key, "arbiter", context.step.round, v.outcome, v.reason) for key, v in reply.root.items()
+    ]
+
+
+RULE = Action("rule", _rule)
+CHECK_PATCHES = Action("check", _check_patches)

@@ -8,9 +8,9 @@ from typing import Any
 from engine.checks.rules import check_text
 from engine.errors import InputError, MootError
 from engine.jobs.execute import Watcher
-from engine.jobs.job import Job
 from engine.jobs.launch import carry_out, inputs_for
 from engine.jobs.run_index import RunIndex
+from engine.kinds.job import Job
 from engine.kinds.prd.record import PRD
 from engine.kinds.registry import kind_of
 from engine.kinds.reports import to_markdown
@@ -81,7 +81,7 @@ def _fresh(inputs: Inputs, **changes: object) -> Inputs:
 
 def _finished(inputs: Inputs, settings: Settings, watcher: Watcher, run_index: RunIndex) -> Result:
     run = run_index.run_for(inputs)
-    result = run.complete_result() or asyncio.run(carry_out(run.inputs(), settings, watcher, run))
+    result = run.complete_result(Result) or asyncio.run(carry_out(run.inputs(), settings, watcher, run))
     if result.status != "complete":
         raise UnfinishedError(result)
     return result

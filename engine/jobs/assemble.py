@@ -4,17 +4,18 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from engine.checks.figures import KnownFigures
-from engine.debate.kind import Kind
 from engine.evidence.library import Library
+from engine.kinds.base import Kind
 from engine.kinds.parts import inherited
-from engine.kinds.result import Result, UnsourcedFigure
-from engine.kinds.review.known import marked_against
+from engine.kinds.result import Result
 from engine.language import translate
-from engine.records.base import LEVELS
+from engine.records.base import LEVELS, Notice
+from engine.records.entries import Notices
 from engine.records.events import Event, Started, Stopped
 from engine.records.evidence import BRIEF_SOURCE, Coverage, in_source_order
 from engine.records.inputs import Inputs
 from engine.records.objection import Objection, ReviewerScore
+from engine.records.result import UnsourcedFigure
 from engine.records.transcript import State, fold, strings_in
 from engine.records.usage import Usage
 from engine.runs.changes import changes_between
@@ -24,15 +25,27 @@ from engine.runs.trace import calls_in, turns_in
 _MOST_LEAST_CERTAIN = 8
 
 
-def assemble(kind: Kind, library: Library, events: Sequence[Event], warnings: Iterable[str] = ()) -> Result:
+def assemble(kind: Kind, library: Library, events: Sequence[Event], notices: Iterable[Notice] = ()) -> Result:
     inputs, state = kind.inputs, fold(turns_in(events))
     last = events[-1].content if events else None
     stopped = last if isinstance(last, Stopped) else _cut_short(inputs)
     starts = [event.content for event in events if isinstance(event.content, Started)]
-    objections = marked_against(inputs.baseline, state.objections.values())
+    objections = kind.objections(state)
     coverage = _coverage(inputs, state, library)
-    flagged = [f"{element.id}: {element.flagged}" for element in state.elements.values() if element.flagged]
-    notices = _evidence_notices(inputs, coverage) if stopped.status == "complete" else []
+    warned = [
+        *notices,
+        *(state.latest(Notices) or Notices()).notices,
+        *(Notice(code="source", text=text) for text in inputs.warnings),
+        *(_evidence_notices(inputs, coverage) if stopped.status == "complete" else []),
+        *(
+            Notice(code="flagged", text=f"{e.id}: {e.flagged}", about=e.id)
+            for e in state.elements.values()
+            if e.flagged
+        ),
+        *(Notice(code="debate", text=text) for text in state.warnings),
+        *kind.notices(state),
+    ]
+    firsts = {notice.text: notice for notice in reversed(warned)}
     return Result(
         **inputs.model_dump(include={"run_id", "parent_run_id", "created_at", "kind", "mode", "brief"}),
         **stopped.model_dump(exclude={"type"}),
@@ -42,11 +55,11 @@ def assemble(kind: Kind, library: Library, events: Sequence[Event], warnings: It
         facts=in_source_order(state.facts.values()),
         objections=objections,
         reviewer_score=_score(objections),
-        unsourced_figures=list(_unsourced(inputs, state)),
+        unsourced_figures=list(_unsourced(kind, state)),
         least_certain=_least_certain(state),
         changes=changes_between(before, state.elements) if (before := inherited(state)) else [],
         coverage=coverage,
-        warnings=list(dict.fromkeys([*warnings, *inputs.warnings, *notices, *flagged, *state.warnings])),
+        notices=[firsts[text] for text in dict.fromkeys(notice.text for notice in warned)],
         usage=Usage.of(calls_in(events), wall_seconds(events)),
     )
 
@@ -77,34 +90,28 @@ def _coverage(inputs: Inputs, state: State, library: Library) -> Coverage:
     )
 
 
-def _evidence_notices(inputs: Inputs, coverage: Coverage) -> list[str]:
+def _evidence_notices(inputs: Inputs, coverage: Coverage) -> Iterator[Notice]:
     lang, unread = inputs.brief.lang, coverage.passages - coverage.passages_read
-    if not coverage.sources and inputs.kind != "review":
-        return [translate(lang, "No sources were given, so the brief is the only evidence.")]
-    if unread and not inputs.rules_only:
-        return [
-            translate(
-                lang,
-                "The sources were searched, not read whole: {unread:,} of {passages:,} passages went unread.",
-                unread=unread,
-                passages=coverage.passages,
-            )
-        ]
-    return []
+    if not coverage.sources and not inputs.documents:
+        yield Notice(
+            code="source", text=translate(lang, "No sources were given, so the brief is the only evidence.")
+        )
+    elif unread and not inputs.rules_only:
+        text = translate(
+            lang,
+            "The sources were searched, not read whole: {unread:,} of {passages:,} passages went unread.",
+            unread=unread,
+            passages=coverage.passages,
+        )
+        yield Notice(code="unread", text=text)
 
 
-def _unsourced(inputs: Inputs, state: State) -> Iterator[UnsourcedFigure]:
-    texts = {element.id: element.text() for element in state.elements.values()}
-    written = {**state.notes, **state.notes.get("ruling", {}), **state.notes.get("closing", {})}
-    for name in ("summary", "rationale", "dissent", "would_reverse", "conditions"):
-        texts[name] = "\n".join(strings_in(written.get(name)))
-    for number, risk in enumerate(written.get("risks", []), 1):
-        texts[f"K{number}"] = f"{risk['risk']}\n{risk['mitigation']}"
+def _unsourced(kind: Kind, state: State) -> Iterator[UnsourcedFigure]:
+    texts = {element.id: element.text() for element in state.elements.values()} | kind.claims(state)
     if not any(texts.values()):
         return
-    computed = [comparison["statement"] for comparison in state.notes.get("comparisons", [])]
-    sources = [source.text for source in [*inputs.sources, *state.sources]]
-    known = KnownFigures([*sources, *strings_in(inputs.brief.model_dump()), *computed])
+    sources = [source.text for source in [*kind.inputs.sources, *state.sources]]
+    known = KnownFigures([*sources, *strings_in(kind.inputs.brief.model_dump()), *kind.computed(state)])
     for where, text in texts.items():
         figures = known.claimed(text, state.elements.get(where))
         yield from (UnsourcedFigure(figure=figure, where=where) for figure in figures)

@@ -10,10 +10,11 @@ from pathlib import Path
 
 from engine.errors import InputError, ModelError, MootError
 from engine.evidence.text import read_text
+from engine.jobs.brief_file import rebased
 from engine.jobs.execute import Watcher, execute
-from engine.jobs.job import Job, rebased
 from engine.jobs.launch import inputs_for
 from engine.jobs.run_index import RunIndex
+from engine.kinds.job import Job
 from engine.kinds.result import Result
 from engine.models.pool import ModelPool
 from engine.records.base import ROLE_NAMES
@@ -118,7 +119,7 @@ class _Batch:
 
     async def _finish(self, inputs: Inputs) -> Result:
         run = self._run_index.run_for(inputs)
-        if result := run.complete_result():
+        if result := run.complete_result(Result):
             return result
         pool = self._pool if inputs.needs_model else None
         return await execute(

@@ -1,24 +1,25 @@
 """Take a run from wherever its trace stands to a saved result."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
-from engine.debate.desk import Desk
-from engine.debate.kind import Action, Kind, Step
+from engine.debate.context import Action, Step, TurnContext
 from engine.errors import BudgetError, MootError, StorageError
 from engine.evidence.library import Library
 from engine.jobs.assemble import assemble
-from engine.kinds.registry import action_named, kind_of
+from engine.kinds.base import Kind
+from engine.kinds.registry import kind_of
 from engine.kinds.reports import to_markdown
 from engine.kinds.result import Result
 from engine.language import translate
-from engine.records.base import CODE, PERSON
+from engine.records.base import CODE, PERSON, Notice
 from engine.records.events import Event, Spoke, Started, Stopped
 from engine.records.inputs import Inputs
-from engine.records.transcript import fold
+from engine.records.transcript import State, Turn, fold
 from engine.runs.store import Run
 from engine.runs.telemetry import export_spans
 from engine.runs.trace import Trace, turns_in
@@ -39,7 +40,7 @@ class Watcher:
     on_event: Callable[[Event], None] = _ignore
     on_stage: Callable[[list[str], str, int], None] = _ignore
     notice: Callable[[str], None] = _ignore
-    steer: Action | None = None
+    steer: Callable[[TurnContext, State, Step], Awaitable[Turn]] | None = None
 
 
 def library_of(inputs: Inputs, events: list[Event]) -> Library:
@@ -50,13 +51,13 @@ async def execute(
     run: Run, inputs: Inputs, settings: Settings, pool: "ModelPool | None", watcher: Watcher
 ) -> Result:
     """Hold the debate; with no pool, only record the opening turns. A failure gives an incomplete result."""
-    kind, warnings = kind_of(inputs), list[str]()
+    kind, notices = kind_of(inputs), list[Notice]()
     with run.writing([watcher.on_event]) as trace:
         library = library_of(inputs, trace.events)
         try:
             await _begin(trace, kind, settings, pool)
             if pool:
-                await _debate(trace, kind, library, settings, pool, watcher, warnings)
+                await _debate(trace, kind, library, settings, pool, watcher, notices)
             reason = fold(turns_in(trace.events)).stop_reason or "no_debate"
             stopped = Stopped(status="complete", stop_reason=reason)
         except MootError as error:
@@ -68,7 +69,7 @@ async def execute(
         # The trace holds the event even so, and saving the result reports a disk that is still full.
         with suppress(StorageError):
             trace.record(Event(sender=CODE, receiver=PERSON, content=stopped))
-        result = _saved(run, assemble(kind, library, trace.events, warnings))
+        result = _saved(run, assemble(kind, library, trace.events, notices))
     await asyncio.to_thread(export_spans, run)
     return result
 
@@ -83,7 +84,9 @@ def _saved(run: Run, result: Result) -> Result:
 
 
 async def _begin(trace: Trace, kind: Kind, settings: Settings, pool: "ModelPool | None") -> None:
-    started = Started(resumed=bool(trace.events), settings=settings.frozen() if pool else {})
+    started = Started(
+        resumed=bool(trace.events), settings=settings.frozen() if pool else {}, lang=kind.inputs.brief.lang
+    )
     try:
         if pool:
             await pool.prepare()
@@ -103,27 +106,31 @@ async def _debate(
     settings: Settings,
     pool: "ModelPool",
     watcher: Watcher,
-    warnings: list[str],
+    notices: list[Notice],
 ) -> None:
     from engine.debate.chat import Debate
     from engine.models.caller import Caller
 
-    lang = kind.inputs.brief.lang
-    warnings += pool.warnings(lang)
-    for warning in warnings:
+    lang, steer = kind.inputs.brief.lang, watcher.steer
+    trials = pool.trial_notices(lang)
+    notices += [
+        Notice(code="trial" if text in trials else "model", text=text) for text in pool.warnings(lang)
+    ]
+    # What will not be read is named before a call is paid for.
+    for warning in [*(notice.text for notice in notices), *kind.inputs.warnings]:
         watcher.notice(warning)
-    caller = Caller(pool, trace, token_budget=settings.token_budget, max_cost=settings.max_cost, lang=lang)
+    caller = Caller(
+        pool,
+        trace,
+        token_budget=settings.token_budget,
+        max_cost=settings.max_cost,
+        lang=lang,
+        salvage=trace.salvage,
+    )
     failures = sum(isinstance(e.content, Stopped) and e.content.stop_reason == "error" for e in trace.events)
-
-    def action_for(step: Step) -> Action:
-        if step.speaker == PERSON and watcher.steer:
-            return watcher.steer
-        return action_named(kind, step.action)
-
-    desk = Desk(kind.inputs, kind, library, caller, settings, failures)
+    context_for = partial(TurnContext, kind, library, caller, settings=settings, failed_tries=failures)
+    steering = Action("steer", lambda context: steer(context, context.state, context.step)) if steer else None
     try:
-        await Debate(
-            desk, trace, turns_in(trace.events), action_for, watcher.on_stage, bool(watcher.steer)
-        ).hold()
+        await Debate(kind, context_for, trace, watcher.on_stage, steering).hold(turns_in(trace.events))
     finally:
-        warnings += caller.warnings
+        notices += [Notice(code="model", text=text) for text in caller.warnings]

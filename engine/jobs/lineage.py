@@ -1,41 +1,25 @@
 """The inputs of runs that build on an earlier one. A finished run itself never changes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
 from engine.errors import InputError
 from engine.evidence.library import Library
 from engine.evidence.load import load_sources
-from engine.jobs.prepare import checked_options, cleaned, distinct
+from engine.kinds.job import Change, cleaned, distinct
+from engine.kinds.registry import kind_class, kind_of
 from engine.kinds.result import Result
 from engine.language import translate
 from engine.records.base import CODE, PERSON, Outcome
-from engine.records.entries import from_notes
+from engine.records.entries import Entry, Notices, Requested, Title
 from engine.records.events import Started
 from engine.records.evidence import BRIEF_SOURCE, Source
 from engine.records.inputs import Inputs
 from engine.records.objection import Move
-from engine.records.transcript import State, Turn, fold
+from engine.records.transcript import INHERIT, State, Turn, fold
 from engine.runs.store import Run, new_run_id
 from engine.settings import Settings
-
-_LASTING_NOTES = ("title", "summary", "size", "pinned")
-
-
-@dataclass(frozen=True)
-class Change:
-    """What `revise` is asked to do."""
-
-    text: str = ""
-    must: Sequence[str] = ()
-    drop_must: Sequence[str] = ()
-    options: Sequence[str] = ()
-    sources: Sequence[str] = ()
-    edited: Path | None = None
-    name: str | None = None
 
 
 def latest_settings(run: Run, inputs: Inputs) -> dict[str, Any]:
@@ -45,19 +29,19 @@ def latest_settings(run: Run, inputs: Inputs) -> dict[str, Any]:
 
 
 def finished(run: Run) -> Result:
-    result = run.complete_result()
+    result = run.complete_result(Result)
     if result is None:
         raise InputError(f"Run {run.id} has not finished. Run `moot resume {run.id}` first.")
     return result
 
 
-def _child(parent: Run, state: State, notes: dict[str, Any]) -> Inputs:
+def _child(parent: Run, state: State, entries: list[Entry]) -> Inputs:
     inputs = parent.inputs()
     inheritance = Turn(
-        speaker=CODE, action="inherit", facts=list(state.facts.values()), read=sorted(state.read),
+        speaker=CODE, action=INHERIT, facts=list(state.facts.values()), read=sorted(state.read),
         elements=list(state.elements.values()), objections=list(state.objections.values()),
         dropped=sorted(state.used_ids - state.elements.keys() - state.objections.keys()),
-        entries=from_notes(notes),
+        entries=entries,
     )  # fmt: skip
     changes = {"run_id": new_run_id(), "parent_run_id": parent.id, "created_at": datetime.now(UTC)}
     return inputs.model_copy(
@@ -73,9 +57,8 @@ def overruled(parent: Run, objection_id: str, outcome: Outcome, reason: str) -> 
         )
     if not cleaned(reason):
         raise InputError("The reason is empty. Say why with --reason: it is what later readers will see.")
-    inputs = _child(parent, state, state.notes)
+    inputs = _child(parent, state, [*state.entries.values(), Notices(notices=result.coded_warnings())])
     inputs.models, inputs.settings = result.models, latest_settings(parent, inputs)
-    inputs.opening[0].warnings = result.warnings
     inputs.opening[0].round, inputs.opening[0].stop_reason = result.rounds, result.stop_reason
     move = Move.ruling(objection_id, PERSON, result.rounds, outcome, cleaned(reason))
     inputs.opening.append(Turn(speaker=PERSON, action="overrule", moves=[move]))
@@ -85,18 +68,12 @@ def overruled(parent: Run, objection_id: str, outcome: Outcome, reason: str) -> 
 
 def revised(parent: Run, change: Change, settings: Settings) -> Inputs:
     result, state = finished(parent), fold(parent.turns())
-    if result.kind == "review":
-        raise InputError("A review cannot be revised. Edit the file and review it again, with --baseline.")
-    if change.options and result.decision is None:
-        raise InputError("--option belongs to a decision. Leave it out.")
-    if change.name and result.decision:
-        raise InputError("A decision has no title to change. Leave --name out.")
-    inputs = _child(
-        parent, state, {name: state.notes[name] for name in _LASTING_NOTES if name in state.notes}
-    )
+    lasting = filter(None, map(state.latest, kind_class(result.kind).lasting))
+    inputs = _child(parent, state, list(lasting))
     inputs.mode = "debate" if inputs.mode == "single" else inputs.mode
     inputs.settings, inputs.needs_model, inputs.web = settings.frozen(), True, False
     brief = inputs.brief = inputs.brief.model_copy(deep=True)
+    kind_of(inputs).revise(state, change)
     turn, requested = Turn(speaker=PERSON, action="revise"), [cleaned(change.text).strip()]
     if change.edited:
         from engine.jobs.edited import take_in_edits
@@ -105,14 +82,10 @@ def revised(parent: Run, change: Change, settings: Settings) -> Inputs:
     requested += _change_musts(inputs, change, state, turn)
     if name := cleaned(change.name or "").strip():
         brief.name = name
-        turn.entries += from_notes({"title": name})
-    if result.decision:
-        brief.options = checked_options([*result.decision.options, *change.options])
+        turn.entries.append(Title(title=name))
     if change.sources:
-        loaded = load_sources(change.sources, home=settings.home, lang=brief.lang)
-        fresh = [
-            _named_apart(source, inputs.sources) for source in loaded.sources if source not in inputs.sources
-        ]
+        loaded = load_sources(change.sources, home=settings.home, lang=brief.lang, encoding=settings.encoding)
+        fresh = _not_among(inputs.sources, loaded.sources)
         inputs.sources, inputs.warnings = inputs.sources + fresh, inputs.warnings + loaded.warnings
         brief.sources = list(dict.fromkeys([*brief.sources, *change.sources]))
     requested = [line for line in requested if line]
@@ -126,9 +99,14 @@ def revised(parent: Run, change: Change, settings: Settings) -> Inputs:
         source = _named_apart(source, inputs.sources)
         turn.facts = Library(inputs.sources).add(source)
         inputs.sources.append(source)
-    turn.entries += from_notes({"requested": requested})
+    turn.entries.append(Requested(requested=requested))
     inputs.opening.append(turn)
     return inputs
+
+
+def _not_among(earlier: Sequence[Source], sources: Sequence[Source]) -> list[Source]:
+    known = {(source.name, source.text) for source in earlier}
+    return [_named_apart(source, earlier) for source in sources if (source.name, source.text) not in known]
 
 
 def _named_apart(source: Source, earlier: Sequence[Source]) -> Source:
@@ -164,16 +142,13 @@ def _change_musts(inputs: Inputs, change: Change, state: State, turn: Turn) -> l
 
 def constrained_by(decision_run: Run, inputs: Inputs) -> Inputs:
     """Bind a PRD to a decision: its choice and conditions become constraints, and its facts stay."""
-    result, state = finished(decision_run), fold(decision_run.turns())
-    if result.decision is None or result.decision.choice is None:
+    finished(decision_run)
+    state = fold(decision_run.turns())
+    inputs.brief.constraints = kind_of(decision_run.inputs()).constraints(state, inputs.brief.lang)
+    if not inputs.brief.constraints:
         raise InputError(
             f"Run {decision_run.id} is not a decision that chose an option. Give --from one that did."
         )
-    question = " ".join(result.brief.text.split())[:300]
-    choice = translate(
-        inputs.brief.lang, "{question} Decided: {choice}", question=question, choice=result.decision.choice
-    )
-    inputs.brief.constraints = [choice, *result.decision.conditions, *result.brief.must]
     inputs.brief.from_run = decision_run.id
     # Its sources come first, so that its fact ids hold.
     earlier = [
@@ -182,9 +157,7 @@ def constrained_by(decision_run: Run, inputs: Inputs) -> Inputs:
         else source
         for source in [*decision_run.inputs().sources, *state.sources]
     ]
-    inputs.sources = earlier + [
-        _named_apart(source, earlier) for source in inputs.sources if source not in earlier
-    ]
+    inputs.sources = earlier + _not_among(earlier, inputs.sources)
     library = Library(inputs.sources)
     inputs.opening = [Turn(speaker=CODE, action="adopt", facts=[library[fact_id] for fact_id in state.facts])]
     return inputs

@@ -1,42 +1,47 @@
-"""From a model's reply to elements, and from elements to the parts of a result."""
+"""What kinds that write a draft share: from replies to elements to parts, and the steps around the rounds."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from engine.debate.kind import Ids, Kind, Stage, Step
+from engine.debate.answer import MEND
+from engine.debate.change import ROUTE
+from engine.debate.context import Action, Stage, Step
+from engine.debate.replies import Drafted, Reply
 from engine.debate.research import researching
-from engine.debate.ruling import mended
-from engine.debate.schema import Reply, Schema, one_of, record, text
-from engine.debate.selector import answering
-from engine.debate.sweep import swept
-from engine.records.base import LEVELS
-from engine.records.transcript import Element, State, cited_in
-
-RISK_FIELDS: dict[str, Schema] = {
-    "risk": text("what could go wrong, and why"),
-    "likelihood": one_of(LEVELS),
-    "impact": one_of(LEVELS),
-    "mitigation": text("a concrete action"),
-}
+from engine.debate.rule_check import FINAL_RULE_CHECK, final_rule_check
+from engine.debate.ruling import CHECK_PATCHES, RULE, mended
+from engine.debate.selector import Agenda
+from engine.debate.subject import Ids, Subject
+from engine.records.base import Level
+from engine.records.transcript import INHERIT, Element, State, cited_in
 
 
-def element_schema(fields: dict[str, Schema], citing: dict[str, Schema]) -> Schema:
-    return record(**fields, **citing, certainty=one_of(LEVELS))
+class Hazard(Reply):
+    """A risk, as a model writes it."""
+
+    risk: str
+    likelihood: Level
+    impact: Level
+    mitigation: str
+    facts: list[str] = []
 
 
-def new_element(kind: Kind, ids: Ids, type_name: str, reply: Reply, parent: str | None = None) -> Element:
-    spec = kind.types[type_name]
-    fields = {name: value for name, value in reply.items() if name not in ("facts", "certainty")}
+def new_element(
+    subject: Subject, ids: Ids, type_name: str, written: Drafted, parent: str | None = None
+) -> Element:
+    spec = subject.types[type_name]
+    content = {name: value for name, value in written.content().items() if name in spec.fields.model_fields}
     return Element(
         id=ids.next(spec.prefix), type=type_name, owner=spec.owner, parent=parent,
-        content=kind.from_reply(type_name, fields), facts=cited_in(reply), certainty=reply.get("certainty"),
+        content=subject.from_reply(type_name, content), facts=cited_in({**content, "facts": written.facts}),
+        certainty=written.certainty if "certainty" in written.model_fields_set else None,
     )  # fmt: skip
 
 
 def inherited(state: State) -> dict[str, Element]:
     """The parent run's elements; none if this run has no parent."""
     return {
-        element.id: element for turn in state.turns if turn.action == "inherit" for element in turn.elements
+        element.id: element for turn in state.turns if turn.action == INHERIT for element in turn.elements
     }
 
 
@@ -47,7 +52,7 @@ def part_fields(element: Element, state: State) -> dict[str, Any]:
         status = "revised"
     else:
         status = (
-            "unchanged" if state.turns[0].action == "inherit" and first in state.turns[0].elements else "new"
+            "unchanged" if state.turns[0].action == INHERIT and first in state.turns[0].elements else "new"
         )
     return {
         **element.content,
@@ -56,25 +61,22 @@ def part_fields(element: Element, state: State) -> dict[str, Any]:
     }
 
 
-def authoring(kind: Kind, state: State, router: str, first_draft: Iterable[Stage]) -> Iterator[Stage]:
+def authoring(agenda: Agenda, state: State, router: str, first_draft: Iterable[Stage]) -> Iterator[Stage]:
     """The stages before the first round. In a child run, only what the change touches is rewritten."""
-    if kind.inputs.mode == "single":
-        yield [Step("writer", "solo")]
-        return
-    yield from researching(kind.inputs)
+    yield from researching(agenda.inputs)
     if inherited(state):
-        yield [Step(router, "route")]
-        yield from answering(kind, state, "answer")
+        yield [Step(router, ROUTE)]
+        yield from agenda.answering(state)
     else:
         yield from first_draft
 
 
-def patched_closing(kind: Kind, state: State) -> Iterator[Stage]:
+def patched_closing(agenda: Agenda, state: State, structure: Action) -> Iterator[Stage]:
     """Rule; have the authors apply what was upheld; check that, and emit the result."""
-    if state.turns[-1].action == "structure":
+    if structure.made(state.turns[-1]):
         return
-    yield [Step("arbiter", "rule")]
-    yield [Step("arbiter", "sweep")] if swept(kind, state) else []
-    yield from answering(kind, state, "mend")
-    yield [Step("arbiter", "sweep_again")] if swept(kind, state) else []
-    yield [*([Step("arbiter", "check")] if mended(state) else []), Step("arbiter", "structure")]
+    yield [Step("arbiter", RULE)]
+    yield [Step("arbiter", FINAL_RULE_CHECK)] if final_rule_check(agenda, state) else []
+    yield from agenda.answering(state, MEND)
+    yield [Step("arbiter", FINAL_RULE_CHECK, repeat=1)] if final_rule_check(agenda, state) else []
+    yield [*([Step("arbiter", CHECK_PATCHES)] if mended(state) else []), Step("arbiter", structure)]

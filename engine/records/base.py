@@ -45,6 +45,16 @@ class Record(BaseModel):
     )
 
 
+class Notice(Record):
+    """A warning, with a code by which a program or a report knows it."""
+
+    code: str
+    """`trial`, `flagged`, `unread`, `order_unstable`, `source`, `model`, `debate` or `other`."""
+    text: str
+    about: str | None = None
+    """The id of the element that it concerns."""
+
+
 class Part(Record):
     """What every addressable piece of a result carries beside its own text."""
 

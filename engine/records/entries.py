@@ -1,11 +1,11 @@
 """What a turn puts on the record that is neither fact, element nor objection."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypeVar
 
 from pydantic import ConfigDict
 
-from engine.records.base import Record
+from engine.records.base import Notice, Record
 
 
 class Entry(Record):
@@ -52,12 +52,23 @@ class Pinned(Entry):
     type: Literal["pinned"] = "pinned"
     pinned: dict[str, list[str]] = {}
 
+    def extended(self, fields: Mapping[str, Iterable[str]]) -> "Pinned":
+        more = {key: sorted({*self.pinned.get(key, []), *names}) for key, names in fields.items()}
+        return Pinned(pinned=self.pinned | more)
+
 
 class Requested(Entry):
     """The changes that `revise` asks for."""
 
     type: Literal["requested"] = "requested"
     requested: list[str] = []
+
+
+class Notices(Entry):
+    """The warnings of a parent run, where a child changes nothing that they speak of."""
+
+    type: Literal["notices"] = "notices"
+    notices: list[Notice] = []
 
 
 def latest(entries: Iterable[Entry], model: type[AnEntry]) -> AnEntry | None:

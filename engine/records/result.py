@@ -6,7 +6,17 @@ from typing import Any, Self
 
 from pydantic import ConfigDict, model_validator
 
-from engine.records.base import FORMAT_VERSION, Mode, Part, Record, Severity, Status, StopReason, reaches
+from engine.records.base import (
+    FORMAT_VERSION,
+    Mode,
+    Notice,
+    Part,
+    Record,
+    Severity,
+    Status,
+    StopReason,
+    reaches,
+)
 from engine.records.brief import Brief
 from engine.records.evidence import Coverage, Fact
 from engine.records.objection import Objection, Patch, ReviewerScore
@@ -20,16 +30,6 @@ _UNCODED = {
         "仲裁者的裁决随选项顺序而改变",
     ),
 }
-
-
-class Notice(Record):
-    """A warning, with a code by which a program or a report knows it."""
-
-    code: str
-    """`trial`, `flagged`, `unread`, `order_unstable`, `source`, `model`, `debate` or `other`."""
-    text: str
-    about: str | None = None
-    """The id of the element that it concerns."""
 
 
 class UnsourcedFigure(Record):

@@ -11,6 +11,9 @@ from engine.records.entries import AnEntry, Entry, as_notes, latest
 from engine.records.evidence import Fact, Source
 from engine.records.objection import Move, Objection
 
+INHERIT = "inherit"
+"""The action of the turn in which a child run takes over its parent's record."""
+
 
 class Element(Record):
     """One addressable piece of a draft: the unit that is objected to and patched."""

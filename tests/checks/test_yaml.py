@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import pytest
+from engine.jobs.rulings_file import read_rulings
 
 from engine.checks.load import load_checklist
-from engine.debate.roles import read_overrides
 from engine.errors import InputError
-from engine.jobs.job import read_brief
-from engine.jobs.rulings_file import read_rulings
+from engine.jobs.brief_file import read_brief
+from engine.kinds.registry import project_roles
 
 
 def write(text, name="brief.yaml"):
@@ -122,7 +122,7 @@ def test_checklists_roles_and_rulings_are_read_alike():
     assert (check.id, check.question, check.severity) == ("codes", "Is a code shown?", "minor")
     assert (check.rule.terms, check.rule.allow) == (["404", "500"], ["error 404"])
     write("persona: You run the #ops channel\ntemperature: 0.2 #calm", "moot/roles/writer.yaml")
-    assert read_overrides(Path("moot"))["writer"] == {
+    assert project_roles(Path("moot"))["writer"] == {
         "persona": "You run the #ops channel",
         "temperature": 0.2,
     }

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from engine.kinds.reports import to_markdown
+from engine.records.base import Notice
 from engine.records.evidence import Coverage
-from engine.records.result import Notice, UnsourcedFigure
+from engine.records.result import UnsourcedFigure
 from engine.render.body import body_blocks
 from engine.render.markdown import write_markdown
 from engine.render.outline import Heading, Item, Paragraph, Quote, Table, line, prose, strong

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from engine.debate.desk import together
-from engine.debate.material import fenced, show_facts
+from engine.debate.context import together
+from engine.debate.prompt import fenced, show_facts
+from engine.debate.replies import object_schema
 from engine.debate.roles import fill
-from engine.debate.schema import one_of, record
 from engine.evaluation.bench.cases import Case
 from engine.evaluation.prompts import prompts
 from engine.evidence.library import Library
@@ -84,10 +84,11 @@ class Baseline:
             json.dumps({"reason": worked.reason, "answer": worked.answer}),
         )
         reason = {"type": "string", **self._reason_limit}
+        choice = {"type": "string", "enum": [*options, UNSETTLED]}
         request = Request(
             role=ROLE, task="baseline", system=fill(wording.system, unsettled=UNSETTLED), examples=[example],
             prompt=_prompt(show_facts(self.shown), self._case.question, options),
-            schema=record(reason=reason, answer=one_of([*options, UNSETTLED])),
+            schema=object_schema({"reason": reason, "answer": choice}),
             max_tokens=1200, temperature=_VOTING_TEMPERATURE if sample else 0, sample=sample,
         )  # fmt: skip
         answer = await self._caller.ask(request)

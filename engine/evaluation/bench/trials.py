@@ -6,14 +6,15 @@ import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from engine.debate.desk import together
+from engine.debate.context import together
 from engine.errors import ModelError
 from engine.evaluation.bench.baselines import ROLE, UNSETTLED, Baseline, tokens_of
 from engine.evaluation.bench.cases import Case
 from engine.evaluation.bench.report import Method, Report, Trial, summarise
 from engine.jobs.execute import Watcher, execute
-from engine.jobs.job import Job
 from engine.jobs.prepare import prepare
+from engine.kinds.job import Job
+from engine.kinds.result import Result
 from engine.models.pool import ModelPool
 from engine.records.base import ROLE_NAMES
 from engine.records.events import Call
@@ -95,7 +96,9 @@ class _Bench:
 
     async def _debate(self, case: Case) -> _Outcome:
         run, inputs = self._run_for(case, "debate")
-        result = run.complete_result() or await execute(run, inputs, self.settings, self.pool, Watcher())
+        result = run.complete_result(Result) or await execute(
+            run, inputs, self.settings, self.pool, Watcher()
+        )
         if result.stop_reason == "interrupted":
             raise asyncio.CancelledError
         if result.status != "complete" or not result.decision:

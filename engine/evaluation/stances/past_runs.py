@@ -5,6 +5,7 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.evaluation.stances.cases import Case, Label, check_id
+from engine.kinds.result import Result
 from engine.records.base import PERSON
 from engine.records.evidence import Source
 from engine.records.objection import Objection
@@ -18,7 +19,7 @@ def cases_from_runs(home: Path) -> tuple[list[Case], list[str]]:
     notes = []
     for run in list_runs(home):
         try:
-            result = run.complete_result() if run.label().kind == "review" else None
+            result = run.complete_result(Result) if run.label().kind == "review" else None
             if result is None:
                 continue
             documents = {source.name: source for source in run.inputs().documents}

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
-from engine.debate.desk import Desk
-from engine.debate.kind import Draft, Ids
+from engine.debate.context import TurnContext
+from engine.debate.subject import Draft, Ids
 from engine.language import translate
 from engine.records.base import CODE
 from engine.records.brief import Brief
@@ -89,13 +89,13 @@ def coverage_objections(brief: Brief, state: State) -> list[Objection]:
     return objections
 
 
-def keep_must_haves(desk: Desk, state: State, turn: Turn) -> Turn:
+def keep_must_haves(context: TurnContext, turn: Turn) -> Turn:
     """A must-have that no author covered enters the PRD in the user's own words, flagged."""
-    final = fold([*state.turns, turn])
+    final = fold([*context.state.turns, turn])
     ids = Ids(final)
-    for must in uncovered(desk.inputs.brief, final.elements):
+    for must in uncovered(context.inputs.brief, final.elements):
         content = {"statement": must, "priority": "P0", "acceptance": [], "covers": [must]}
-        flagged = desk.gettext(
+        flagged = context.gettext(
             "No author covered the must-have “{must}”. It stands as typed, with no test.", must=must
         )
         parent = home_of(must, final.of_type("module")).id

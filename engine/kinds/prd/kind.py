@@ -1,16 +1,22 @@
 """A PRD: outlined by three roles, reviewed while that is cheap, and then written module by module."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
-from engine.debate.kind import Action, Draft, Kind, Stage, Step, must_labels
-from engine.debate.schema import Reply, Schema
-from engine.debate.selector import answering
+from engine.debate.answer import MEND
+from engine.debate.context import Action, Stage, Step
+from engine.debate.replies import Narrowing
+from engine.debate.review import REVIEW_OUTLINE
+from engine.debate.roles import KINDS_DIR
+from engine.debate.subject import Content, Draft, must_labels
+from engine.kinds.base import Kind
 from engine.kinds.parts import authoring, part_fields, patched_closing
 from engine.kinds.prd import integrity, outline, writing
-from engine.kinds.prd.elements import TYPES, fields_of
+from engine.kinds.prd.elements import DETAIL_LISTS, TYPES
 from engine.kinds.prd.record import PRD
+from engine.records.entries import Summary, Title
 from engine.records.objection import Objection
+from engine.records.result import Product
 from engine.records.transcript import Element, State
 
 _LISTS = {
@@ -27,13 +33,16 @@ _LISTS = {
 _EMPTY_LISTS = {
     "module": ("depends_on", "covers"),
     "requirement": ("covers",),
-    "detail": tuple(name for name in fields_of("detail") if name != "description"),
+    "detail": DETAIL_LISTS,
 }
 
 
 class PrdKind(Kind):
     family = "prd"
-    subject = "the PRD"
+    prompts = KINDS_DIR / "prd.yaml"
+    asks_for = "idea"
+    lasting = (*Kind.lasting, outline.Size)
+    covering = ("requirement",)
     types = TYPES
     waves = (("planner", "analyst", "architect"), ("writer", "modeller"))
     references = frozenset({"depends_on", "covers"})
@@ -43,43 +52,29 @@ class PrdKind(Kind):
         return [role for role in super().speakers if role != "modeller" or self.inputs.brief.data_model]
 
     def drafting(self, state: State) -> Iterator[Stage]:
+        if self.inputs.mode == "single":
+            return iter([[Step("writer", writing.WRITE_ALONE)]])
         return authoring(self, state, "architect", self._first_draft(state))
 
     def _first_draft(self, state: State) -> Iterator[Stage]:
-        yield [Step("planner", "plan")]
-        analysis = [Step("analyst", "analyse")] if state.notes["size"] != "change" else []
-        yield [*analysis, Step("architect", "modules")]
+        yield [Step("planner", outline.PLAN)]
+        analysis = [] if _is_a_change(state) else [Step("analyst", outline.ANALYSE)]
+        yield [*analysis, Step("architect", outline.DIVIDE)]
         if self.inputs.mode == "debate":
-            yield [Step("reviewer", "review_outline")]
-        yield from answering(self, state, "answer")
-        data_model = [Step("modeller", "entities")] if self.inputs.brief.data_model else []
-        yield [Step("writer", "round_off"), *data_model]
+            yield [Step("reviewer", REVIEW_OUTLINE)]
+        yield from self.answering(state)
+        data_model = [Step("modeller", writing.MODEL_DATA)] if self.inputs.brief.data_model else []
+        yield [Step("writer", writing.ROUND_OFF), *data_model]
 
-    def follow_up(self, state: State, action: str) -> Iterator[Stage]:
+    def follow_up(self, state: State, action: Action) -> Iterator[Stage]:
         if integrity.unwritten(state):
-            yield [Step("writer", "write" if action == "answer" else "write_added", state.round)]
+            yield [Step("writer", writing.WRITE, state.round, repeat=int(action == MEND))]
 
     def closing(self, state: State) -> Iterator[Stage]:
-        return patched_closing(self, state)
+        return patched_closing(self, state, writing.STRUCTURE)
 
-    def actions(self) -> Mapping[str, Action]:
-        return {
-            "plan": outline.plan,
-            "analyse": outline.analyse,
-            "modules": outline.architect,
-            "write": writing.write,
-            "write_added": writing.write,
-            "round_off": writing.round_off,
-            "entities": writing.model_data,
-            "structure": writing.structure,
-            "solo": writing.solo,
-        }
-
-    def angles(self) -> list[str]:
-        return [
-            "the users and their problems, figures about them, competitors, rules, limits, deadlines, "
-            "systems to work with, things ruled out, and failures that have happened"
-        ]
+    def variables(self, state: State) -> dict[str, object]:
+        return super().variables(state) | {"one_page": _is_a_change(state)}
 
     def targets(self, state: State) -> Draft:
         """In the order of the document, each module followed by what belongs to it."""
@@ -92,16 +87,16 @@ class PrdKind(Kind):
 
         return {element.id: element for element in sorted(state.elements.values(), key=position)}
 
-    def fields(self, type_name: str, draft: Draft, citing: dict[str, Schema]) -> dict[str, Schema]:
+    def choices(self, type_name: str, draft: Draft) -> dict[str, Narrowing]:
         modules = [element.id for element in draft.values() if element.type == "module"]
-        return fields_of(type_name, self.inputs.brief.must, modules)
+        return {"covers": must_labels(self.inputs.brief.must), "depends_on": modules}
 
-    def to_reply(self, element: Element) -> Reply:
+    def to_reply(self, element: Element) -> Content:
         labels = must_labels(self.inputs.brief.must)
         covers = [label for label, must in labels.items() if must in element.content.get("covers", [])]
         return {name: value for name, value in {**element.content, "covers": covers}.items() if value}
 
-    def from_reply(self, type_name: str, fields: Reply, before: Element | None = None) -> dict[str, Any]:
+    def from_reply(self, type_name: str, fields: Content, before: Element | None = None) -> Content:
         content = dict(fields)
         if "covers" in fields:
             content["covers"] = [
@@ -121,7 +116,7 @@ class PrdKind(Kind):
         binding = state.of_type("goal", "detail", "requirement", "non_functional", "metric", "entity")
         return integrity.coverage_objections(self.inputs.brief, state) + self.rule_hits(binding)
 
-    def product(self, state: State) -> dict[str, Any]:
+    def product(self, state: State) -> dict[str, Product]:
         if not state.elements:
             return {}
         draft = list(self.targets(state).values())
@@ -135,8 +130,8 @@ class PrdKind(Kind):
 
         details = {detail["module"]: detail for detail in parts("detail")}
         prd = {
-            "title": state.notes["title"],
-            "summary": state.notes.get("summary", ""),
+            "title": state.required(Title).title,
+            "summary": (state.latest(Summary) or Summary(summary="")).summary,
             "notes": parts("note")
             + [{**note, "topic": "differentiation"} for note in parts("differentiation")],
             "competitors": [{**row, "assumption": not row["facts"]} for row in parts("competitor")],
@@ -145,3 +140,7 @@ class PrdKind(Kind):
             **{field: parts(type_name) for field, type_name in _LISTS.items()},
         }
         return {"prd": PRD.model_validate(prd)}
+
+
+def _is_a_change(state: State) -> bool:
+    return (state.latest(outline.Size) or outline.Size()).size == "change"

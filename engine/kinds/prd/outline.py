@@ -1,136 +1,151 @@
 """The outline of a PRD: the planner's premises, the analyst's comparison, the architect's modules."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from typing import Literal
 
-from engine.debate.desk import Desk
-from engine.debate.kind import Ids, Step, must_labels
-from engine.debate.material import Material
-from engine.debate.schema import Reply, Schema, each, many, one_of, record, text
-from engine.kinds.parts import element_schema, new_element
-from engine.kinds.prd.elements import fields_of
+from pydantic import Field
+
+from engine.debate.context import Action, Task, TurnContext
+from engine.debate.replies import Count, Form, PerKey, Reply
+from engine.debate.subject import Ids, must_labels
+from engine.kinds.parts import new_element
+from engine.kinds.prd import elements
 from engine.kinds.prd.integrity import has_cycle, module_faults
-from engine.records.entries import from_notes
-from engine.records.transcript import Element, State, Turn
+from engine.records.entries import Entry, Pinned, Title
+from engine.records.transcript import Element, Turn
 
-SIZES = ("product", "feature", "change")
+Scale = Literal["product", "feature", "change"]
 _MOST_MODULES = {"product": 9, "feature": 5, "change": 1}
-Bounds = Mapping[str, tuple[int, int]]
-"""The least and the most elements to write, by type."""
-
-PLAN: Bounds = {"note": (1, 3), "persona": (0, 4), "constraint": (0, 8), "goal": (1, 4), "non_goal": (1, 6)}
 
 
-def lists_of(bounds: Bounds, material: Material) -> dict[str, Schema]:
-    return {
-        name: many(element_schema(fields_of(name), material.citing()), least=least, most=most)
-        for name, (least, most) in bounds.items()
-    }
+class Size(Entry):
+    """How much the idea is, which the PRD's length follows."""
+
+    type: Literal["size"] = "size"
+    size: Scale = "feature"
 
 
-def elements_from(desk: Desk, ids: Ids, reply: Reply, bounds: Bounds) -> list[Element]:
-    return [new_element(desk.kind, ids, name, item) for name in bounds for item in reply.get(name, [])]
+class Plan(Reply):
+    size: Scale
+    title: str
+    note: list[elements.Note] = Field(min_length=1, max_length=3)
+    persona: list[elements.Persona] = Field(default=[], max_length=4)
+    constraint: list[elements.Constraint] = Field(default=[], max_length=8)
+    goal: list[elements.Goal] = Field(min_length=1, max_length=4)
+    non_goal: list[elements.NonGoal] = Field(min_length=1, max_length=6)
 
 
-def unusable(desk: Desk, role: str, english: str, chinese: str) -> str:
-    return desk.say(
-        f"The {role} gave no usable reply, so the PRD has no {english}.",
-        f"{role} 未给出可用的回复，PRD 缺少{chinese}。",
-    )
+class Analysis(Reply):
+    competitor: list[elements.Competitor] = Field(default=[], max_length=5)
+    differentiation: list[elements.Differentiation] = Field(default=[], max_length=1)
 
 
-def plan_fields(material: Material) -> dict[str, Schema]:
-    return {"size": one_of(SIZES), "title": text("a few words"), **lists_of(PLAN, material)}
+class Architecture(Reply):
+    modules: list[elements.Module]
+    must_haves: dict[str, str] = {}
+    """The module that is answerable for each."""
 
 
-async def plan(desk: Desk, state: State, step: Step) -> Turn:
-    material = Material(desk, state, "planner").gaps()
-    request = desk.request(
-        "planner", "plan", material, record(**plan_fields(material)), max_tokens=3000, checks=desk.checks()
-    )
-    return plan_turn(desk, state, (await desk.ask(request)).value or {})
+def elements_from(context: TurnContext, ids: Ids, reply: Reply | None) -> list[Element]:
+    """The elements in those fields of a reply that are named after a type."""
+    lists = [(name, items) for name, items in reply or () if name in context.subject.types]
+    return [new_element(context.subject, ids, name, item) for name, items in lists for item in items]
 
 
-def plan_turn(desk: Desk, state: State, reply: Reply) -> Turn:
-    brief, ids = desk.inputs.brief, Ids(state)
+def lacking(context: TurnContext, what: str) -> list[str]:
+    return [
+        context.gettext(
+            "The {role} gave no usable reply, so the PRD has no {what}.", role=context.step.speaker, what=what
+        )
+    ]
+
+
+async def _plan(context: TurnContext) -> Turn:
+    task = Task("plan", context.prompt().gaps(), Form(Plan), 3000, {"checks": context.checks()})
+    return plan_turn(context, await context.ask(task))
+
+
+def plan_turn(context: TurnContext, plan: Plan | None) -> Turn:
+    brief, ids = context.inputs.brief, Ids(context.state)
     # What an earlier decision settled is copied by code, and no model may reword it.
-    decided = [new_element(desk.kind, ids, "constraint", {"statement": line}) for line in brief.constraints]
-    notes = {
-        "title": brief.name or reply.get("title") or brief.text.strip().splitlines()[0][:80],
-        "size": reply.get("size", "feature"),
-        "pinned": {constraint.id: ["statement"] for constraint in decided},
-    }
-    warnings = [] if reply else [unusable(desk, "planner", "background or goals", "背景与目标")]
+    decided = [
+        new_element(context.subject, ids, "constraint", elements.Constraint(statement=line))
+        for line in brief.constraints
+    ]
     return Turn(
-        elements=decided + elements_from(desk, ids, reply, PLAN), entries=from_notes(notes), warnings=warnings
+        elements=decided + elements_from(context, ids, plan),
+        entries=[
+            Title(title=brief.name or (plan.title if plan else brief.text.strip().splitlines()[0][:80])),
+            Size(size=plan.size) if plan else Size(),
+            Pinned(pinned={constraint.id: ["statement"] for constraint in decided}),
+        ],
+        warnings=[] if plan else lacking(context, context.gettext("background or goals")),
     )
 
 
-async def analyse(desk: Desk, state: State, step: Step) -> Turn:
-    material = Material(desk, state, "analyst").draft()
-    bounds = {"competitor": (0, 5), "differentiation": (0, 1)}
-    request = desk.request(
-        "analyst", "analyse", material, record(**lists_of(bounds, material)), max_tokens=2000
-    )
-    reply = (await desk.ask(request)).value
-    if reply is None:
-        return Turn(warnings=[unusable(desk, "analyst", "comparison with competitors", "竞品分析")])
-    return Turn(elements=elements_from(desk, Ids(state), reply, bounds))
+async def _analyse(context: TurnContext) -> Turn:
+    reply = await context.ask(Task("analyse", context.prompt().draft(), Form(Analysis), 2000))
+    warnings = [] if reply else lacking(context, context.gettext("comparison with competitors"))
+    return Turn(elements=elements_from(context, Ids(context.state), reply), warnings=warnings)
 
 
-def module_ids(size: str) -> list[str]:
+def module_ids(size: Scale) -> list[str]:
     return [f"M{number}" for number in range(1, _MOST_MODULES[size] + 1)]
 
 
-async def architect(desk: Desk, state: State, step: Step) -> Turn:
-    material, size = Material(desk, state, "architect").draft(), state.notes["size"]
-    possible, labels = module_ids(size), must_labels(desk.inputs.brief.must)
-    module = element_schema(
-        fields_of("module", modules=possible if len(possible) > 1 else []), material.citing()
-    )
-    schema = record(
-        modules=many(module, least=1, most=len(possible)),
-        **({"must_haves": each(labels, one_of(possible))} if labels else {}),
+async def _divide(context: TurnContext) -> Turn:
+    size, labels = context.state.required(Size).size, must_labels(context.inputs.brief.must)
+    possible = module_ids(size)
+    form = Form(
+        Architecture,
+        modules=Count(1, len(possible)),
+        depends_on=possible if len(possible) > 1 else [],
+        must_haves=PerKey(dict.fromkeys(labels, possible)) if labels else [],
     )
 
-    def gate(reply: Reply) -> list[str]:
-        modules = _modules(desk, state, reply)
+    def gate(reply: Architecture) -> list[str]:
+        modules = _modules(context, reply.modules, reply.must_haves)
         known = {module.id for module in modules}
-        homes = reply.get("must_haves", {})
         return module_faults(modules) + [
-            f"{k} is given to {m}, which is no module" for k, m in homes.items() if m not in known
+            f"{k} is given to {m}, which is no module" for k, m in reply.must_haves.items() if m not in known
         ]
 
-    request = desk.request(
-        "architect", "modules", material, schema, max_tokens=3000, gate=gate, size=size, musts=labels
-    )
-    return modules_turn(desk, state, (await desk.ask(request)).value or {})
+    task = Task("modules", context.prompt().draft(), form, 3000, {"size": size, "musts": labels}, gate=gate)
+    if reply := await context.ask(task):
+        return modules_turn(context, reply.modules, reply.must_haves)
+    title = context.state.required(Title).title
+    whole = elements.Module.model_construct(name=title, responsibility=title, features=[])
+    turn = modules_turn(context, [whole], {})
+    turn.elements[0].flagged = context.gettext("The architect gave no usable modules.")
+    return turn
 
 
-def _modules(desk: Desk, state: State, reply: Reply) -> list[Element]:
-    ids, labels = Ids(state), must_labels(desk.inputs.brief.must)
-    modules = [new_element(desk.kind, ids, "module", module) for module in reply.get("modules", [])]
+def _modules(
+    context: TurnContext, written: Sequence[elements.Module], homes: Mapping[str, str]
+) -> list[Element]:
+    ids, labels = Ids(context.state), must_labels(context.inputs.brief.must)
+    modules = [new_element(context.subject, ids, "module", module) for module in written]
     for module in modules:
-        module.content["covers"] = [
-            labels[k] for k, home in reply.get("must_haves", {}).items() if home == module.id
-        ]
+        module.content["covers"] = [labels[label] for label, home in homes.items() if home == module.id]
     return modules
 
 
-def modules_turn(desk: Desk, state: State, reply: Reply) -> Turn:
+def modules_turn(context: TurnContext, written: Sequence[elements.Module], homes: Mapping[str, str]) -> Turn:
     """Keep the modules whatever was wrong with them, less any dependency that cannot hold."""
-    modules = _modules(desk, state, reply)
-    if not modules:
-        whole = {"name": state.notes["title"], "responsibility": state.notes["title"], "features": []}
-        modules = _modules(desk, state, {"modules": [whole]})
-        modules[0].flagged = desk.gettext("The architect gave no usable modules.")
+    modules = _modules(context, written, homes)
     sound: dict[str, list[str]] = {module.id: [] for module in modules}
     for module in modules:
         for other in module.content["depends_on"]:
             if other in sound and not has_cycle({**sound, module.id: [*sound[module.id], other]}):
                 sound[module.id].append(other)
             else:
-                module.flagged = desk.gettext(
+                module.flagged = context.gettext(
                     "Its dependency on {other} was left out: it is unknown, or forms a cycle.", other=other
                 )
         module.content["depends_on"] = sound[module.id]
     return Turn(elements=modules)
+
+
+PLAN = Action("plan", _plan)
+ANALYSE = Action("analyse", _analyse)
+DIVIDE = Action("modules", _divide)

@@ -1,144 +1,165 @@
 """The body of a PRD: one task a module, then what spans the modules, then the summary."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from engine.debate.desk import Desk, together
-from engine.debate.kind import Ids, Step, must_labels
-from engine.debate.material import Material
-from engine.debate.schema import Reply, Schema, many, optional, record, text
-from engine.kinds.parts import element_schema, inherited, new_element
-from engine.kinds.prd import outline
-from engine.kinds.prd.elements import fields_of
+from pydantic import Field
+
+from engine.debate.context import Action, Task, TurnContext, together
+from engine.debate.replies import OMIT, Count, Form, Narrowing, Reply, Within, only_if
+from engine.debate.subject import Ids, must_labels
+from engine.kinds.parts import inherited, new_element
+from engine.kinds.prd import elements
 from engine.kinds.prd.integrity import home_of, keep_must_haves, uncovered, unwritten
-from engine.kinds.prd.outline import Bounds, elements_from, lists_of, unusable
-from engine.records.entries import from_notes
-from engine.records.transcript import Element, State, Turn, fold
-
-_ACROSS: Bounds = {"non_functional": (0, 8), "metric": (0, 4), "risk": (0, 5), "question": (0, 6)}
-_ACROSS_A_CHANGE: Bounds = {"risk": (0, 1), "question": (0, 1)}
-_ENTITIES: Bounds = {"entity": (1, 15)}
-_DETAIL_OF_A_CHANGE = ("description", "exception_flows")
-_SUMMARY = text("what is built, for whom and why, in at most 50 words")
+from engine.kinds.prd.outline import Plan, Size, elements_from, lacking, module_ids, modules_turn, plan_turn
+from engine.records.entries import Pinned, Summary
+from engine.records.transcript import Element, Turn, fold
 
 
-def _module_fields(desk: Desk, material: Material, size: str) -> dict[str, Schema]:
-    detail = {k: v for k, v in fields_of("detail").items() if size != "change" or k in _DETAIL_OF_A_CHANGE}
-    requirement = element_schema(fields_of("requirement", desk.inputs.brief.must), material.citing())
-    most = None
+class ModuleBody(Reply):
+    requirements: list[elements.Requirement] = Field(min_length=1)
+    detail: elements.Detail
+
+
+class Across(Reply):
+    non_functional: list[elements.NonFunctional] = Field(default=[], max_length=8)
+    metric: list[elements.Metric] = Field(default=[], max_length=4)
+    risk: list[elements.Risk] = Field(default=[], max_length=5)
+    question: list[elements.Question] = Field(default=[], max_length=6)
+
+
+class DataModel(Reply):
+    entity: list[elements.Entity] = Field(default=[], min_length=1, max_length=15)
+
+
+class Summarised(Reply):
+    summary: str | None
+    """None keeps the parent run's."""
+
+
+class FirstSummary(Summarised):
+    summary: str
+
+
+class WholeModule(ModuleBody, elements.Module):
+    last = elements.Module.last
+
+
+class _Specified(Plan):
+    modules: list[WholeModule] = Field(min_length=1, max_length=9)
+    competitor: list[elements.Competitor] = Field(default=[], max_length=5)
+
+
+class WholePrd(DataModel, Across, _Specified):
+    summary: str
+
+
+def _musts_due(context: TurnContext, module: Element) -> list[str]:
+    """The labels of the must-haves that are still uncovered and that this module has to meet."""
+    brief, modules = context.inputs.brief, context.state.of_type("module")
+    missing = uncovered(brief, context.state.elements)
+    return [k for k, m in must_labels(brief.must).items() if m in missing and home_of(m, modules) == module]
+
+
+async def _write(context: TurnContext) -> Turn:
+    modules = unwritten(context.state)
+    replies = await together(_write_module(context, module) for module in modules)
+    return _written_turn(context, modules, replies)
+
+
+async def _write_module(context: TurnContext, module: Element) -> ModuleBody | None:
+    musts, size, due = (
+        context.inputs.brief.must,
+        context.state.required(Size).size,
+        _musts_due(context, module),
+    )
+    brief: dict[str, Narrowing] = {}
     if size == "change":
-        detail["exception_flows"] = {**detail["exception_flows"], "maxItems": 2}
-        most = 3 + len(desk.inputs.brief.must)
-    return {
-        "requirements": many(requirement, least=1, most=most),
-        "detail": element_schema(detail, material.citing()),
-    }
+        detail = dict.fromkeys(elements.DETAIL_LISTS, OMIT) | {"exception_flows": Count(most=2)}
+        brief = {"requirements": Count(1, 3 + len(musts)), "detail": Within(**detail)}
 
-
-def musts_due(desk: Desk, state: State, module: Element) -> dict[str, str]:
-    """By label, the must-haves that are still uncovered and that this module has to meet."""
-    brief, modules = desk.inputs.brief, state.of_type("module")
-    missing = uncovered(brief, state.elements)
-    return {
-        k: m for k, m in must_labels(brief.must).items() if m in missing and home_of(m, modules) == module
-    }
-
-
-async def write(desk: Desk, state: State, step: Step) -> Turn:
-    modules = unwritten(state)
-    replies = await together(_write(desk, state, module) for module in modules)
-    return written_turn(desk, state, list(zip(modules, replies, strict=True)))
-
-
-async def _write(desk: Desk, state: State, module: Element) -> Reply | None:
-    material, due = Material(desk, state, "writer").draft({module.id}), musts_due(desk, state, module)
-
-    def gate(reply: Reply) -> list[str]:
-        covered = {label for requirement in reply["requirements"] for label in requirement.get("covers", [])}
+    def gate(reply: ModuleBody) -> list[str]:
+        covered = {label for requirement in reply.requirements for label in requirement.covers}
         return [f"No requirement covers {label}." for label in due if label not in covered]
 
-    request = desk.request(
-        "writer", "module", material, record(**_module_fields(desk, material, state.notes["size"])),
-        max_tokens=6000, gate=gate, module=module.id, musts=list(due), size=state.notes["size"],
-        checks=desk.checks(),
-    )  # fmt: skip
-    return (await desk.ask(request)).value
+    form = Form(ModuleBody, covers=must_labels(musts), **brief)
+    variables = {"module": module.id, "musts": due, "size": size, "checks": context.checks()}
+    return await context.ask(
+        Task("module", context.prompt().draft({module.id}), form, 6000, variables, [module.id], gate)
+    )
 
 
-def written_turn(desk: Desk, state: State, replies: Sequence[tuple[Element, Reply | None]]) -> Turn:
+def _written_turn(
+    context: TurnContext, modules: Sequence[Element], bodies: Sequence[ModuleBody | None]
+) -> Turn:
     """Every module gets its detail. Where none was written, a flagged one says so."""
-    ids, turn = Ids(state), Turn()
-    for module, reply in replies:
-        fields = reply["detail"] if reply else {"description": module.content["responsibility"]}
-        detail = new_element(desk.kind, ids, "detail", fields, module.id)
-        if reply is None:
-            detail.flagged = desk.gettext("Module {id} was not written.", id=module.id)
-        requirements = reply["requirements"] if reply else []
+    subject, ids, turn = context.subject, Ids(context.state), Turn()
+    for module, body in zip(modules, bodies, strict=True):
+        written = body.detail if body else elements.Detail(description=module.content["responsibility"])
+        detail = new_element(subject, ids, "detail", written, module.id)
+        if body is None:
+            detail.flagged = context.gettext("Module {id} was not written.", id=module.id)
+        requirements = body.requirements if body else []
         turn.elements += [
             detail,
-            *(new_element(desk.kind, ids, "requirement", r, module.id) for r in requirements),
+            *(new_element(subject, ids, "requirement", r, module.id) for r in requirements),
         ]
     return turn
 
 
-async def round_off(desk: Desk, state: State, step: Step) -> Turn:
-    material, size = Material(desk, state, "writer").overview(), state.notes["size"]
-    material.gaps()
-    bounds = _ACROSS_A_CHANGE if size == "change" else _ACROSS
-    request = desk.request(
-        "writer", "round_off", material, record(**lists_of(bounds, material)), max_tokens=3500, size=size
+async def _round_off(context: TurnContext) -> Turn:
+    size, one = context.state.required(Size).size, Count(most=1)
+    form = (
+        Form(Across, non_functional=OMIT, metric=OMIT, risk=one, question=one)
+        if size == "change"
+        else Form(Across)
     )
-    if (reply := (await desk.ask(request)).value) is None:
-        return Turn(warnings=[unusable(desk, "writer", "risks or open questions", "风险与待定问题")])
-    return Turn(elements=elements_from(desk, Ids(state), reply, bounds))
-
-
-async def model_data(desk: Desk, state: State, step: Step) -> Turn:
-    material = Material(desk, state, "modeller").overview()
-    request = desk.request(
-        "modeller", "entities", material, record(**lists_of(_ENTITIES, material)), max_tokens=3500
+    reply = await context.ask(
+        Task("round_off", context.prompt().overview().gaps(), form, 3500, {"size": size})
     )
-    if (reply := (await desk.ask(request)).value) is None:
-        return Turn(warnings=[unusable(desk, "modeller", "data model", "数据模型")])
-    return Turn(elements=elements_from(desk, Ids(state), reply, _ENTITIES))
+    warnings = [] if reply else lacking(context, context.gettext("risks or open questions"))
+    return Turn(elements=elements_from(context, Ids(context.state), reply), warnings=warnings)
 
 
-async def structure(desk: Desk, state: State, step: Step) -> Turn:
-    turn, earlier = Turn(), state.notes.get("summary")
-    if "summary" not in state.notes.get("pinned", {}) and inherited(state) != state.elements:
-        material = Material(desk, state, "arbiter").overview().add("earlier summary", earlier or "")
-        schema = record(summary=optional(_SUMMARY) if earlier else _SUMMARY)
-        request = desk.request("arbiter", "summary", material, schema, max_tokens=500, revising=bool(earlier))
-        turn.entries += from_notes({"summary": (await desk.insist(request))["summary"] or earlier})
-    return keep_must_haves(desk, state, turn)
+async def _model_data(context: TurnContext) -> Turn:
+    reply = await context.ask(Task("entities", context.prompt().overview(), Form(DataModel), 3500))
+    warnings = [] if reply else lacking(context, context.gettext("data model"))
+    return Turn(elements=elements_from(context, Ids(context.state), reply), warnings=warnings)
 
 
-async def solo(desk: Desk, state: State, step: Step) -> Turn:
+async def _structure(context: TurnContext) -> Turn:
+    state, turn = context.state, Turn()
+    earlier = (state.latest(Summary) or Summary(summary="")).summary
+    if "summary" not in (state.latest(Pinned) or Pinned()).pinned and inherited(state) != state.elements:
+        prompt = context.prompt().overview().add("earlier_summary", earlier)
+        form = Form(Summarised if earlier else FirstSummary)
+        reply = await context.ask_or_fail(Task("summary", prompt, form, 500, {"revising": bool(earlier)}))
+        turn.entries.append(Summary(summary=reply.summary or earlier))
+    return keep_must_haves(context, turn)
+
+
+async def _write_alone(context: TurnContext) -> Turn:
     """One agent writes the whole PRD in one call: the baseline that the team has to beat."""
-    material = Material(desk, state, "writer")
-    outlined = fields_of("module", modules=outline.module_ids("product"))
-    body = _module_fields(desk, material, "product")
-    bounds = {"competitor": (0, 5), **_ACROSS, **(_ENTITIES if desk.inputs.brief.data_model else {})}
-    schema = record(
-        **outline.plan_fields(material),
-        modules=many(element_schema({**outlined, **body}, material.citing()), least=1, most=9),
-        **lists_of(bounds, material),
-        summary=_SUMMARY,
+    brief, prompt = context.inputs.brief, context.prompt()
+    form = Form(
+        WholePrd,
+        depends_on=module_ids("product"),
+        covers=must_labels(brief.must),
+        entity=only_if(brief.data_model),
     )
-    reply = await desk.insist(
-        desk.request("writer", "prd_alone", material, schema, max_tokens=8000, checks=desk.checks())
-    )
-    turns = [outline.plan_turn(desk, state, reply)]
-    bare = [
-        {name: value for name, value in module.items() if name not in body} for module in reply["modules"]
-    ]
-    turns.append(outline.modules_turn(desk, fold(turns), {"modules": bare}))
-    turns.append(
-        written_turn(desk, fold(turns), list(zip(turns[-1].elements, reply["modules"], strict=True)))
-    )
-    whole = fold([*turns, Turn(elements=elements_from(desk, Ids(state), reply, bounds))])
-    notes = {**whole.notes, "summary": reply["summary"]}
+    reply = await context.ask_or_fail(Task("prd_alone", prompt, form, 8000, {"checks": context.checks()}))
+    turns = [plan_turn(context, reply)]
+    turns.append(modules_turn(replace(context, state=fold(turns)), reply.modules, {}))
+    turns.append(_written_turn(replace(context, state=fold(turns)), turns[-1].elements, reply.modules))
+    whole = fold(turns)
+    entries = [*whole.entries.values(), Summary(summary=reply.summary)]
     return keep_must_haves(
-        desk,
-        state,
-        Turn(elements=list(whole.elements.values()), entries=from_notes(notes), read=material.citable),
+        context, Turn(elements=list(whole.elements.values()), entries=entries, read=prompt.citable)
     )
+
+
+WRITE = Action("write", _write)
+ROUND_OFF = Action("round_off", _round_off)
+MODEL_DATA = Action("entities", _model_data)
+STRUCTURE = Action("structure", _structure)
+WRITE_ALONE = Action("solo", _write_alone)

@@ -1,17 +1,17 @@
-"""One pass of one reviewer, outside any run: what `checklist eval` and `compare` measure."""
+"""The first reading of a review, outside any run: what `checklist eval` measures."""
 
-from datetime import UTC, datetime
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
 
-from engine.debate.desk import Desk
-from engine.debate.kind import Step
-from engine.debate.review import find
+from engine.debate.context import Step, TurnContext
+from engine.debate.review import REVIEW, find
 from engine.evidence.library import Library
+from engine.kinds.base import begun
+from engine.kinds.job import Job
 from engine.kinds.review.kind import ReviewKind
 from engine.records.brief import Brief
 from engine.records.checklist import Checklist
 from engine.records.evidence import Source
-from engine.records.inputs import Inputs
 from engine.records.objection import Objection
 from engine.records.transcript import State
 
@@ -20,16 +20,18 @@ if TYPE_CHECKING:
 
 
 async def review_alone(
-    caller: "Caller", checklist: Checklist, source: Source, *, lang: str, sample: int = 0
+    caller: "Caller",
+    checklist: Checklist,
+    source: Source,
+    *,
+    lang: str,
+    sample: int = 0,
+    roles: Mapping[str, dict[str, Any]] | None = None,
 ) -> list[Objection]:
-    """What the model raises under the production prompt. The rules are left out, and hidden from it."""
-    asked = [check.model_copy(update={"rule": None}) for check in checklist.checks if not check.rule_only]
-    inputs = Inputs(
-        run_id="", created_at=datetime.now(UTC), kind="review", brief=Brief(text=source.name, lang=lang),
-        documents=[source], checklists=[checklist.model_copy(update={"checks": asked})],
-    )  # fmt: skip
-    kind = ReviewKind(inputs)
-    turn = await find(
-        Desk(inputs, kind, Library([]), caller), State(), Step("reviewer", "review", 1), sample=sample
+    """What the model raises, asked by the very requests that `review` sends."""
+    brief = Brief(text=source.name, lang=lang, files=[source.name])
+    kind = ReviewKind(
+        begun(Job(kind="review"), brief, documents=[source], checklists=[checklist], roles=roles or {})
     )
-    return [kind.place(objection) for objection in turn.objections]
+    context = TurnContext(kind, Library([]), caller, State(), Step("reviewer", REVIEW, 1), in_run=False)
+    return [kind.place(objection) for objection in (await find(context, sample=sample)).objections]

@@ -2,38 +2,99 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any
+from pathlib import Path
+from typing import Literal
 
-from engine.debate.desk import Desk
-from engine.debate.kind import Action, Draft, Kind, Stage, Step
-from engine.debate.material import Material
+from pydantic import Field
+
+from engine.debate.context import Action, Stage, Step, Task, TurnContext
+from engine.debate.replies import Form, Reply
 from engine.debate.research import researching
-from engine.debate.review import review
-from engine.debate.ruling import by_rule
-from engine.debate.schema import many, record, text
-from engine.debate.sweep import swept
-from engine.kinds.review.known import Rulings
+from engine.debate.review import REVIEW, review
+from engine.debate.roles import KINDS_DIR
+from engine.debate.rule_check import FINAL_RULE_CHECK, final_rule_check
+from engine.debate.ruling import RULE, by_rule
+from engine.debate.subject import Draft
+from engine.errors import InputError
+from engine.evidence.load import load_reviewed, reading_warnings
+from engine.kinds.base import Kind, begun
+from engine.kinds.job import Change, Job
+from engine.kinds.review.known import Rulings, marked_against
 from engine.kinds.review.lines import Lines, show_lines
 from engine.kinds.review.record import Review
 from engine.kinds.review.rule_findings import rule_findings
-from engine.language import translate
+from engine.kinds.review.rulings_file import read_baseline, read_rulings, record_ruling, rulings_path
+from engine.language import detect_language, translate
 from engine.records.base import CODE, PERSON, SEVERITIES
-from engine.records.entries import from_notes
+from engine.records.brief import Brief
+from engine.records.entries import Entry
 from engine.records.inputs import Inputs
 from engine.records.objection import Move, Objection
-from engine.records.transcript import Element, State, Turn
+from engine.records.result import Product
+from engine.records.transcript import INHERIT, Element, State, Turn
+from engine.settings import Settings
+
+_LANGUAGE_SAMPLE = 20_000
+
+
+class Praise(Reply):
+    strengths: list[str] = Field(max_length=3)
+
+
+class Strengths(Entry):
+    type: Literal["strengths"] = "strengths"
+    strengths: list[str] = []
+
+
+class SkippedChecks(Entry):
+    """Checks that no model was asked, as some stored runs record."""
+
+    type: Literal["skipped_checks"] = "skipped_checks"
+    skipped_checks: list[str] = []
 
 
 class ReviewKind(Kind):
     family = "review"
-    subject = "the document"
+    prompts = KINDS_DIR / "review.yaml"
 
     def __init__(self, inputs: Inputs) -> None:
         super().__init__(inputs)
         self._lines = Lines(inputs.documents)
         self._rulings = Rulings(inputs.overruled)
+
+    @classmethod
+    def inputs_from(cls, job: Job, settings: Settings) -> Inputs:
+        if not job.files:
+            raise InputError("There is nothing to review. Name at least one file.")
+        if job.web:
+            raise InputError("--web needs the researcher, who has no part in this job. Leave it out.")
+        documents, empty = load_reviewed(job.files, settings.encoding)
+        lang = job.lang or detect_language(
+            "".join(document.text[:_LANGUAGE_SAMPLE] for document in documents)
+        )
+        names = [document.name for document in documents]
+        warnings = [translate(lang, "Skipped {name}: it is empty.", name=name) for name in empty]
+        return begun(
+            job,
+            Brief(text=", ".join(names), lang=lang, files=names, sources=job.sources),
+            documents=documents,
+            baseline=read_baseline(job.baseline) if job.baseline else [],
+            overruled=read_rulings(settings.project_dir),
+            warnings=warnings
+            + [warning for document in documents for warning in reading_warnings(document, lang)],
+        )
+
+    def revise(self, state: State, change: Change) -> None:
+        raise InputError("A review cannot be revised. Edit the file and review it again, with --baseline.")
+
+    @classmethod
+    def rulings_file(cls, settings: Settings) -> Path | None:
+        return rulings_path(settings.project_dir)
+
+    def remember_ruling(self, objection: Objection, settings: Settings) -> None:
+        record_ruling(settings.project_dir, objection)
 
     @property
     def speakers(self) -> list[str]:
@@ -45,19 +106,13 @@ class ReviewKind(Kind):
 
     def drafting(self, state: State) -> Iterator[Stage]:
         if self.inputs.mode == "single":
-            yield [Step("reviewer", "solo")]
+            yield [Step("reviewer", REVIEW_ALONE)]
         elif self.inputs.sources:
             yield from researching(self.inputs)
 
     def closing(self, state: State) -> Iterator[Stage]:
-        yield [Step("arbiter", "rule"), Step("arbiter", "structure")]
-        yield [Step("arbiter", "sweep")] if swept(self, state) else []
-
-    def actions(self) -> Mapping[str, Action]:
-        return {"structure": _structure, "solo": _solo}
-
-    def angles(self) -> list[str]:
-        return ["whatever supports or contradicts the document under review: its figures, rules and limits"]
+        yield [Step("arbiter", RULE), Step("arbiter", STRUCTURE)]
+        yield [Step("arbiter", FINAL_RULE_CHECK)] if final_rule_check(self, state) else []
 
     def topics(self) -> list[str]:
         texts = sorted((line.content["text"] for line in self._targets.values()), key=len, reverse=True)
@@ -106,22 +161,27 @@ class ReviewKind(Kind):
             return located
         return located.model_copy(update=ending)
 
-    def rules_turn(self) -> Turn:
-        """The whole of a review that asks no model."""
+    def opening(self) -> Turn | None:
+        if not self.inputs.rules_only:
+            return None
         findings = [
             self.place(finding).model_copy(update={"id": f"O{number}", "round": 1})
             for number, finding in enumerate(self._rule_findings, 1)
         ]
-        return Turn(speaker=CODE, action="review", stop_reason="no_debate", objections=findings)
+        return Turn(speaker=CODE, action=REVIEW.name, stop_reason="no_debate", objections=findings)
 
-    def product(self, state: State) -> dict[str, Any]:
+    def objections(self, state: State) -> list[Objection]:
+        return marked_against(self.inputs.baseline, state.objections.values())
+
+    def product(self, state: State) -> dict[str, Product]:
         # A finding that is still open counts, so that an unfinished review never reads as a clean one.
         standing = [o for o in state.objections.values() if o.outcome in ("upheld", "open")]
-        if not any(turn.action in ("review", "solo", "inherit") for turn in state.turns):
+        if not any(turn.action in (REVIEW.name, REVIEW_ALONE.name, INHERIT) for turn in state.turns):
             return {}
         count = Counter(objection.severity for objection in standing)
         # Minor findings cost two points at most, or a long document would lose for its length.
         penalty = 4 * count["blocker"] + count["major"] + min(2, count["minor"] / 4)
+        skipped = (state.latest(SkippedChecks) or SkippedChecks()).skipped_checks
         summary = Review(
             files=[document.name for document in self.inputs.documents],
             verdict="not_ready" if count["blocker"] else "needs_work" if count["major"] else "ready",
@@ -130,35 +190,32 @@ class ReviewKind(Kind):
                 check.name
                 for checklist in self.inputs.checklists
                 for check in checklist.checks
-                if check.rule
-                or not (self.inputs.rules_only or check.name in state.notes.get("skipped_checks", []))
+                if check.rule or not (self.inputs.rules_only or check.name in skipped)
             ],
-            strengths=state.notes.get("strengths", []),
+            strengths=(state.latest(Strengths) or Strengths()).strengths,
             fixes=[o.id for o in sorted(standing, key=lambda o: SEVERITIES.index(o.severity))],
             rules_only=self.inputs.rules_only,
         )
         return {"review": summary}
 
 
-async def _structure(desk: Desk, state: State, step: Step) -> Turn:
-    material = (
-        Material(desk, state, "arbiter").overview().history(list(state.objections.values()), "objections")
-    )
-    schema = record(strengths=many(text("one specific sentence"), most=3))
-    return Turn(
-        entries=from_notes(
-            await desk.insist(desk.request("arbiter", "strengths", material, schema, max_tokens=400))
-        )
-    )
+async def _structure(context: TurnContext) -> Turn:
+    prompt = context.prompt().overview().history(list(context.state.objections.values()), "objections")
+    reply = await context.ask_or_fail(Task("strengths", prompt, Form(Praise), max_tokens=400))
+    return Turn(entries=[Strengths(strengths=reply.strengths)])
 
 
-async def _solo(desk: Desk, state: State, step: Step) -> Turn:
+async def _review_alone(context: TurnContext) -> Turn:
     """One reviewer, whom nobody answers: whatever it raises stands."""
-    turn = await review(desk, state, step)
-    reason = desk.gettext("Raised by a single reviewer, with no debate.")
+    turn = await review(context)
+    reason = context.gettext("Raised by a single reviewer, with no debate.")
     turn.moves = [
         Move.ruling(objection.id, "reviewer", 1, "upheld", reason)
         for objection in turn.objections
         if objection.outcome == "open"
     ]
     return turn
+
+
+STRUCTURE = Action("structure", _structure)
+REVIEW_ALONE = Action("solo", _review_alone)

@@ -1,14 +1,16 @@
 """A job as a user states it, in flags, a brief file, a line of a batch or a call."""
 
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from engine.checks.yaml_file import load_yaml
 from engine.errors import InputError
-from engine.evidence.load import load_document, locate
+from engine.evidence.secrets import mask_keys
 from engine.records.base import Mode, Severity
+from engine.safe import strip_controls
 
 Texts = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 Weight = Annotated[float, Field(gt=0, allow_inf_nan=False)]
@@ -57,23 +59,28 @@ class Job(Ask):
             raise InputError(f"'{where}' cannot be used: {problem}. Correct it and run again.") from None
 
 
-def read_brief(path: Path) -> dict[str, Any]:
-    """A brief file as fields of a job."""
-    if path.suffix.lower() not in (".yaml", ".yml"):
-        return {"text": load_document(str(path)).text}
-    return rebased(load_yaml(path, Ask).model_dump(exclude_unset=True), path.parent)
+@dataclass(frozen=True)
+class Change:
+    """What `revise` is asked to do."""
+
+    text: str = ""
+    must: Sequence[str] = ()
+    drop_must: Sequence[str] = ()
+    options: Sequence[str] = ()
+    sources: Sequence[str] = ()
+    edited: Path | None = None
+    name: str | None = None
 
 
-def rebased(fields: dict[str, Any], folder: Path) -> dict[str, Any]:
-    """Make the paths that a file gives, relative to itself, work from the working directory."""
-    moved: dict[str, list[str]] = {
-        key: [locate(path, folder) for path in fields[key]] for key in ("sources", "files") if key in fields
-    }
-    if "checklists" in fields:
-        moved["checklists"] = [
-            locate(name, folder) if name.endswith((".yaml", ".yml")) else name
-            for name in fields["checklists"]
-        ]
-    if fields.get("baseline"):
-        return fields | moved | {"baseline": locate(str(fields["baseline"]), folder)}
-    return fields | moved
+def cleaned(text: str) -> str:
+    """Typed text with line feeds only and no control characters or keys, so that its lines can be cited."""
+    return mask_keys(strip_controls(text).rstrip())
+
+
+def distinct(texts: Iterable[str], flag: str) -> list[str]:
+    kept = [cleaned(text).strip() for text in texts]
+    if not all(kept):
+        raise InputError(f"A {flag} is empty. Give its text, or leave it out.")
+    if twice := next((text for index, text in enumerate(kept) if text in kept[:index]), None):
+        raise InputError(f"{flag} '{twice}' is given twice. Give it once.")
+    return kept

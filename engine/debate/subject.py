@@ -1,47 +1,32 @@
-"""What the debate needs to know about a kind of job."""
+"""What is debated: a draft of elements, and how they are shown, changed and checked."""
 
 import json
 import math
-from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from importlib import import_module
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, ClassVar
+from pathlib import Path
+from typing import Any, ClassVar
 
 from engine.checks.rules import check_text
-from engine.debate.schema import Reply, Schema
+from engine.debate.replies import Drafted, Narrowing, Reply
+from engine.debate.roles import SHARED, Role, role_named
 from engine.evidence.tokens import estimate_tokens
-from engine.records.base import CODE, StopReason
+from engine.records.base import CODE
 from engine.records.inputs import Inputs
 from engine.records.objection import Objection
-from engine.records.transcript import Element, State, Turn, strings_in
+from engine.records.transcript import Element, State, strings_in
 
-if TYPE_CHECKING:
-    from engine.debate.desk import Desk
-
-
-@dataclass(frozen=True)
-class Step:
-    """One turn to be taken."""
-
-    speaker: str
-    action: str
-    round: int = 0
-    stop_reason: StopReason | None = None
-
-
-Stage = list[Step]
-"""Steps that do not depend on each other, and so are prepared at the same time."""
-
-Action = Callable[["Desk", State, Step], Awaitable[Turn]]
 Draft = Mapping[str, Element]
+Content = dict[str, Any]
 
 
 @dataclass(frozen=True)
 class ElementType:
     prefix: str
     owner: str
+    fields: type[Drafted]
+    """What its author writes."""
     parent: str | None = None
     """The type of the element that it belongs to."""
     fixed: bool = False
@@ -50,25 +35,27 @@ class ElementType:
     """True when a new one goes right after the objection's target, and not last."""
 
 
-class Kind(ABC):
+class Subject:
+    """All that a step knows about the kind of job that it serves."""
+
     family: ClassVar[str]
-    """`decision`, `prd`, `document` or `review`."""
+    """The kind's name as a project's prompts know it. All templated documents share one."""
+    prompts: ClassVar[Path]
+    """The kind's own tasks and wording, by role."""
     types: ClassVar[dict[str, ElementType]] = {}
     """What patches may touch. With none, the writer can only defend or concede."""
     waves: ClassVar[tuple[tuple[str, ...], ...]] = (("writer",),)
     """Authors in the order in which they answer: later ones build on the work of earlier ones."""
     references: ClassVar[frozenset[str]] = frozenset()
     """Fields that list other things. `faults` guards them, so they may shrink."""
-    subject: str
-    """The draft as a prompt names it."""
+    takes_background: ClassVar[bool] = False
+    """Whether, with no sources, the researcher may offer what it knows."""
+    reopens_whole: ClassVar[bool] = False
+    """Whether a child run's reviewer reads the whole draft again, and not only what changed."""
 
     def __init__(self, inputs: Inputs) -> None:
         self.inputs = inputs
-
-    @classmethod
-    def layout(cls) -> Any:
-        """How its results are shown: by default, `LAYOUT` in the `layout` module of its package."""
-        return import_module(f"{cls.__module__.rpartition('.')[0]}.layout").LAYOUT
+        self._roles: dict[tuple[str, bool], Role] = {}
 
     @property
     def speakers(self) -> list[str]:
@@ -76,29 +63,19 @@ class Kind(ABC):
             return ["writer"]
         return ["researcher", *(role for wave in self.waves for role in wave), "reviewer", "arbiter"]
 
-    @abstractmethod
-    def drafting(self, state: State) -> Iterator[Stage]:
-        """The stages before the first round; in single mode, all stages. Those already spoken are skipped."""
+    def role(self, name: str, *, small: bool = False) -> Role:
+        if (name, small) not in self._roles:
+            self._roles[name, small] = role_named(name, self.inputs.roles, self.prompts, small=small)
+        return self._roles[name, small]
 
-    @abstractmethod
-    def closing(self, state: State) -> Iterator[Stage]:
-        """The stages after the last round, which end with the arbiter."""
-
-    @abstractmethod
-    def actions(self) -> Mapping[str, Action]:
-        """What each step named by this kind does, beside the steps that all kinds share."""
-
-    @abstractmethod
-    def product(self, state: State) -> dict[str, Any]:
-        """The result's typed field, such as `prd`, assembled by code from what is settled."""
-
-    def follow_up(self, state: State, action: str) -> Iterator[Stage]:
-        """Stages that complete the draft after `action`, such as writing a module that it added."""
-        yield from ()
+    def variables(self, state: State) -> dict[str, object]:
+        """What the kind offers to the prompt of every task."""
+        subject = self.role(SHARED).phrase("subject", kind=self.inputs.kind)
+        return {"subject": subject, "family": self.family, "brief": self.inputs.brief, "one_page": False}
 
     def angles(self) -> list[str]:
         """What the researcher looks for, one task each."""
-        return [f"whatever bears on {self.subject}"]
+        return [self.role(SHARED).phrase("angle")]
 
     def topics(self) -> list[str]:
         """What to search the sources for, before any model has suggested queries."""
@@ -109,15 +86,15 @@ class Kind(ABC):
         """What an objection may be aimed at, in reading order."""
         return state.elements
 
-    def fields(self, type_name: str, draft: Draft, citing: dict[str, Schema]) -> dict[str, Schema]:
-        """The fields that a model writes for an element of this type."""
+    def choices(self, type_name: str, draft: Draft) -> dict[str, Narrowing]:
+        """What the fields of an element of this type may refer to."""
         return {}
 
-    def to_reply(self, element: Element) -> Reply:
+    def to_reply(self, element: Element) -> Content:
         """An element's content in the form in which models read and write it."""
         return element.content
 
-    def from_reply(self, type_name: str, fields: Reply, before: Element | None = None) -> dict[str, Any]:
+    def from_reply(self, type_name: str, fields: Content, before: Element | None = None) -> Content:
         """The inverse of `to_reply`, for the fields given."""
         return fields
 
@@ -170,9 +147,9 @@ class Kind(ABC):
         """Add what only the kind knows about a new objection, such as its file and line."""
         return objection
 
-    def correctable(self, state: State, citing: dict[str, Schema]) -> dict[str, Schema]:
+    def correctable(self, state: State) -> type[Reply] | None:
         """Fields that the arbiter may set right while ruling, because code acts on them."""
-        return {}
+        return None
 
 
 def _abridged(element: Element, most_characters: int | None) -> Element:

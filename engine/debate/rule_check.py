@@ -1,20 +1,20 @@
 """The rules' last look at a draft: final patches meet no reviewer, and a finding may have been held back."""
 
-from engine.debate.desk import Desk
-from engine.debate.kind import Ids, Kind, Step
+from engine.debate.context import Action, TurnContext
 from engine.debate.panel import is_outweighed, is_repeat
 from engine.debate.ruling import by_rule
 from engine.debate.stopping import last_action
+from engine.debate.subject import Ids, Subject
 from engine.language import translate
 from engine.records.base import CODE
 from engine.records.objection import Move
 from engine.records.transcript import State, Turn
 
 
-def swept(kind: Kind, state: State) -> Turn | None:
+def final_rule_check(subject: Subject, state: State) -> Turn | None:
     """Uphold what a rule newly finds, and close what was upheld and is gone. None if there is neither."""
-    lang, earlier, targets = kind.inputs.brief.lang, state.objections.values(), kind.targets(state)
-    firing = [kind.place(objection) for objection in kind.ruled_by_code(state)]
+    lang, earlier, targets = subject.inputs.brief.lang, state.objections.values(), subject.targets(state)
+    firing = [subject.place(objection) for objection in subject.ruled_by_code(state)]
     ids, still = Ids(state), {(objection.check, objection.target) for objection in firing}
     new = [
         objection.model_copy(update={"id": ids.next("O"), "round": state.round})
@@ -36,5 +36,8 @@ def swept(kind: Kind, state: State) -> Turn | None:
     return Turn(objections=new, moves=moves) if new or moves else None
 
 
-async def sweep(desk: Desk, state: State, step: Step) -> Turn:
-    return swept(desk.kind, state) or Turn()
+async def _check(context: TurnContext) -> Turn:
+    return final_rule_check(context.subject, context.state) or Turn()
+
+
+FINAL_RULE_CHECK = Action("sweep", _check)

@@ -10,11 +10,11 @@ from engine.checks.yaml_file import load_yaml
 from engine.errors import InputError
 from engine.evidence.text import read_text
 from engine.files import write_destination
-from engine.kinds.result import Result
 from engine.kinds.review.known import as_known, key_of
 from engine.records.base import Severity
 from engine.records.inputs import KnownFinding
 from engine.records.objection import Objection
+from engine.records.result import BaseResult
 from engine.render.phrases import relative_path
 
 _HEADER = (
@@ -68,7 +68,7 @@ def record_ruling(project_dir: Path, objection: Objection) -> None:
 
 def read_baseline(path: Path) -> list[KnownFinding]:
     try:
-        result = Result.model_validate_json(read_text(path))
+        result = BaseResult.model_validate_json(read_text(path))
     except ValidationError:
         result = None
     if result is None or result.kind != "review":

@@ -1,0 +1,193 @@
+"""What a speaker has during its turn: the record so far, the sources, and a way to ask its model."""
+
+import asyncio
+import hashlib
+import json
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from engine.debate.gates import copied_text
+from engine.debate.prompt import PromptContext
+from engine.debate.replies import AReply, Count, Form, descriptions, shape
+from engine.debate.roles import Role, fill
+from engine.debate.subject import Subject
+from engine.errors import ModelError
+from engine.evidence.library import Library
+from engine.language import language_name, translate
+from engine.models.request import Profile, Request
+from engine.records.base import StopReason
+from engine.records.checklist import Check
+from engine.records.inputs import Inputs
+from engine.records.transcript import State, Turn, strings_in
+
+if TYPE_CHECKING:
+    from engine.models.caller import Caller
+    from engine.settings import Settings
+
+Item = TypeVar("Item")
+
+_REPLY_SHARE = 0.3
+_SAMPLES_PER_TRY = 1000
+
+
+@dataclass(frozen=True)
+class Action:
+    """Something that a speaker can do with a turn. The trace knows it by its name."""
+
+    name: str
+    perform: Callable[["TurnContext"], Awaitable[Turn]] = field(compare=False)
+
+    def made(self, turn: Turn) -> bool:
+        return turn.action == self.name
+
+
+@dataclass(frozen=True)
+class Step:
+    """One turn to be taken."""
+
+    speaker: str
+    action: Action
+    round: int = 0
+    repeat: int = 0
+    """Tells apart the steps of one speaker, action and round."""
+    stop_reason: StopReason | None = None
+
+    @property
+    def key(self) -> str:
+        return f"{self.speaker}/{self.action.name}/{self.round}.{self.repeat}"
+
+    def made(self, turn: Turn) -> bool:
+        same_time = (turn.round, turn.repeat) == (self.round, self.repeat)
+        return same_time and turn.speaker == self.speaker and self.action.made(turn)
+
+
+Stage = list[Step]
+"""Steps that do not depend on each other, and so are prepared at the same time."""
+
+
+@dataclass(frozen=True)
+class Task(Generic[AReply]):
+    """One thing to ask of the speaker's model. `name` finds its prompt in the role's file."""
+
+    name: str
+    prompt: PromptContext
+    form: Form[AReply]
+    max_tokens: int
+    variables: Mapping[str, object] = field(default_factory=dict)
+    about: Iterable[str] = ()
+    """What tells it from the step's other tasks of this name, such as the ids that it deals with."""
+    gate: Callable[[AReply], list[str]] | None = None
+    trust_repaired: Callable[[AReply], bool] | None = None
+    """Whether a reply recovered from broken JSON may be used. Without it, every such reply may."""
+    sample: int = 0
+
+
+@dataclass(frozen=True)
+class TurnContext:
+    subject: Subject
+    library: Library
+    caller: "Caller"
+    state: State
+    """The record as it stood when the stage began."""
+    step: Step
+    settings: "Settings | None" = None
+    failed_tries: int = 0
+    """How often this run has stopped on an error. Each resume gives a silent speaker fresh calls."""
+    in_run: bool = True
+    """False for a measurement, whose replies are found again by their wording and not by their step."""
+
+    @property
+    def inputs(self) -> Inputs:
+        return self.subject.inputs
+
+    @property
+    def profile(self) -> Profile:
+        return self.caller.profile(self.step.speaker)
+
+    @property
+    def role(self) -> Role:
+        return self.subject.role(self.step.speaker, small=self.profile.small)
+
+    def gettext(self, message: str, /, **values: object) -> str:
+        return translate(self.inputs.brief.lang, message, **values)
+
+    def budget(self, share: float) -> int:
+        """A share of the speaker's context, in tokens."""
+        return int(self.profile.context_tokens * share)
+
+    def checks(self) -> list[Check]:
+        """What the reviewers will ask. Authors are told beforehand."""
+        return [
+            check for checklist in self.inputs.checklists for check in checklist.checks if not check.rule_only
+        ]
+
+    def batches(self, tasks: Sequence[Item]) -> list[Sequence[Item]]:
+        size = self.profile.tasks_per_call
+        return [tasks[start : start + size] for start in range(0, len(tasks), size)]
+
+    def prompt(self) -> PromptContext:
+        return PromptContext(self.subject, self.library, self.state, self.role, self.profile.context_tokens)
+
+    async def ask(self, task: Task[AReply]) -> AReply | None:
+        """The last reply that fits the form, even if it failed the gate; None if there was none."""
+        answer = await self.caller.ask(self._request(task))
+        return None if answer.value is None else task.form.model.model_validate(answer.value)
+
+    async def ask_or_fail(self, task: Task[AReply]) -> AReply:
+        """Ask a speaker without whom there is no result. Silence never passes for approval."""
+        request = self._request(task)
+        for attempt in range(self.failed_tries + 1):
+            answer = await self.caller.ask(replace(request, sample=task.sample + attempt * _SAMPLES_PER_TRY))
+            if answer.value is not None and not answer.problems:
+                return task.form.model.model_validate(answer.value)
+        cause = answer.problems[0].rstrip(".")
+        raise ModelError(
+            f"The {request.role} gave no usable reply to its task '{task.name}' ({cause}). "
+            f"If that happens again, name another model with --role-model {request.role}=MODEL."
+        )
+
+    def _request(self, task: Task[AReply]) -> Request:
+        role, read = self.role, task.form.model.model_validate
+        limits = {name: Count(most=most) for name, most in role.most.items()}
+        schema = task.form.schema(role.describe, **limits, facts=task.prompt.citable)
+        variables = {**self.subject.variables(self.state), **task.variables}
+        advice = fill(role.advice.get(task.name, ""), **variables)
+        example = role.examples.get(task.name)
+        unoriginal = {*descriptions(schema), *(strings_in(json.loads(example.reply)) if example else [])}
+        about = hashlib.sha256(" ".join(task.about).encode(errors="replace")).hexdigest()[:10]
+        gate, trust = task.gate, task.trust_repaired
+        return Request(
+            role=self.step.speaker,
+            task=task.name,
+            key=f"{self.step.key}/{task.name}/{about}" if self.in_run else "",
+            system=role.phrase("system"),
+            prompt=role.phrase(
+                "frame",
+                material=str(task.prompt),
+                name=self.step.speaker,
+                role=role,
+                task=fill(role.tasks[task.name], **variables, advice=advice),
+                language=language_name(self.inputs.brief.lang),
+                shape=shape(schema),
+                has_example=bool(example),
+            ),
+            examples=[(example.prompt, example.reply)] if example else (),
+            schema=schema,
+            max_tokens=min(task.max_tokens, self.budget(_REPLY_SHARE)),
+            temperature=role.temperature,
+            sample=task.sample,
+            gate=lambda reply: copied_text(reply, unoriginal) + (gate(read(reply)) if gate else []),
+            trust_repaired=(lambda reply: trust(read(reply))) if trust else None,
+        )
+
+
+async def together(work: Iterable[Awaitable[Item]]) -> list[Item]:
+    """Run a turn's calls at once. After a failure the others finish first, since they are paid for."""
+    outcomes = await asyncio.gather(*work, return_exceptions=True)
+    results = []
+    for outcome in outcomes:
+        if isinstance(outcome, BaseException):
+            raise outcome
+        results.append(outcome)
+    return results

@@ -1,0 +1,88 @@
+shared:
+  phrases:
+    subject: the PRD
+    angle: >-
+      the users and their problems, figures about them, competitors, rules, limits, deadlines, systems to
+      work with, things ruled out, and failures that have happened
+    earlier_summary: earlier summary
+  fields:
+    Plan: {title: a few words}
+    Note: {text: one paragraph}
+    Persona: {name: a role, needs: "their situation, and what they need"}
+    Constraint: {statement: a limit that the brief or the facts set}
+    Goal: {statement: "an outcome, not a feature", measure: "metric, target and date"}
+    NonGoal: {statement: something left out that a reader might expect}
+    Competitor:
+      name: a product or a workaround
+      strengths: one sentence
+      weaknesses: one sentence
+      our_difference: one sentence
+    Differentiation: {text: one paragraph}
+    Module: {name: two or three words, responsibility: one sentence, depends_on: module id}
+    Feature: {name: a capability}
+    Detail:
+      description: one or two sentences
+      business_rules: a rule that no requirement states
+      interactions: what the user sees or does, and the response
+      main_flow: one step
+      branch_flows: if this, then that
+      exception_flows: a failure, what the system does and what the user sees
+      analytics_events: "event_name: its trigger (its properties)"
+    Requirement: {statement: one testable behaviour, covers: must-have label}
+    Acceptance: {given: a state, when: an action, then: an observable result}
+    NonFunctional: {category: one word, statement: a requirement with its number, verification: how it is tested}
+    Metric: {name: a metric, target: "from what, to what, by when", method: how it is counted}
+    Entity: {name: a noun, fields: "name: type, and its constraints", relations: "a relation, with its cardinality"}
+    Question: {question: "what must be found out, from whom, and what it holds up"}
+    Summarised: &summary {summary: "what is built, for whom and why, in at most 50 words"}
+    WholePrd: *summary
+
+writer:
+  tasks:
+    module: |
+      Specify module {{ module }}, and only that one, so that an engineer can build it without asking you.
+      Write a requirement for each of its features, at that feature's priority, and split one that holds two behaviours. Each has tests with concrete values.
+      {% if musts %}
+      These must-haves have to be met here, each named in `covers` by a requirement that really meets it: {{ musts | join(", ") }}.
+      {% endif %}
+      {% if size == "change" %}
+      This is a small change, and the whole PRD should fit one page: about 150 words here. Each requirement is one short sentence with one short test. Leave out what an engineer would settle alone.
+      {% else %}
+      Add a test for the boundary or the failure where there is one.
+      A module seldom needs more than six requirements, or a requirement more than two sentences and two tests. Invent no mechanism that the brief and the facts do not call for.
+      In `detail`, give what the requirements do not already say. Define every status that you use. Exception flows cover bad input, a missing permission, a clash and a dependency that is down, where each can happen. Leave a list empty rather than pad it.
+      {% endif %}
+      Take numbers from the facts, and show the sum behind any that you work out. Where one is needed and none is given, choose a sensible one and lower your `certainty`; never leave a blank.
+      The reviewer will ask:
+      {% for check in checks %}
+      - {{ check.question }}
+      {% endfor %}
+    round_off: |
+      Add what spans the modules. Write only what is particular to this {{ size }}: a line that would fit any product is boilerplate, and an empty list is better.
+      {% if size != "change" %}
+      Each non-functional requirement has a number and a test. Metrics add to the goals' measures (leading signs and guard rails) and do not repeat them.
+      {% endif %}
+      Keep each to a sentence or two. Open questions are what the sources leave undecided and a person must settle.
+    prd_alone: |
+      Write the whole PRD by yourself, so that engineers can schedule from it. Size it first: "change" is one small addition and gets about a page, "feature" is several capabilities, "product" is a whole system. Leave a list empty rather than pad it.
+      Goals have a metric, a target and a date. Modules are numbered M1, M2 and so on in your order, and neither overlap nor depend on each other in a cycle. Every requirement has tests with concrete values, and any must-have is named in `covers` by a requirement that meets it. State nothing about a competitor that no fact gives.
+      Check your work against these questions:
+      {% for check in checks %}
+      - {{ check.question }}
+      {% endfor %}
+
+reviewer:
+  advice:
+    review: |
+      For something missing, aim at the nearest element of the type that should hold it. A figure that the author had to choose is shown to readers as an assumption: object only if it is unwise or the facts say otherwise.
+      {% if one_page %}
+      This is a small change, and its PRD is meant to fit one page. Ask for no detail that an engineer would settle alone.
+      {% endif %}
+
+arbiter:
+  tasks:
+    summary: |
+      The PRD is settled. Summarise it for somebody who will read nothing else. Add nothing that it does not say.
+      {% if revising %}
+      Give null if the earlier summary is still true; otherwise change as little of it as you can.
+      {% endif %}
