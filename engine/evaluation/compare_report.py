@@ -8,7 +8,8 @@ from engine.files import check_destination, write_destination
 from engine.language import translate, translate_in
 from engine.render.chart_screen import print_blocks, report_console
 from engine.render.html.charts import BarChart, Block, Paragraph, Table, chart_page
-from engine.render.labels import Label, Labels, pgettext
+from engine.render.label import Label, pgettext
+from engine.render.labels import Labels
 
 
 def check_report_paths(paths: Sequence[Path], *, force: bool) -> None:

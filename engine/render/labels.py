@@ -6,17 +6,11 @@ from collections.abc import Iterable, Mapping
 from functools import reduce
 
 from engine.language import translate, translate_in, translate_plural
-
-Label = tuple[str, str]
-"""A gettext context and a message. One word needs a context, as it translates differently in each."""
+from engine.render.check_names import CHECK_NAMES
+from engine.render.label import Label, pgettext
 
 WIDE = r"[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]"
 """A Chinese or Japanese character, beside which a wrapped line implies no space."""
-
-
-def pgettext(context: str, message: str) -> Label:
-    """Mark a label for the catalogues. `Labels` translates it, once the language is known."""
-    return context, message
 
 
 _LABELS = {
@@ -76,8 +70,8 @@ _LABELS = {
     "flagged": pgettext("report", "needs a person"),
     "changes": pgettext("report", "What changed"),
     "asked": pgettext("report", "Latest request"),
-    "before": pgettext("report", "Before"),
-    "after": pgettext("report", "After"),
+    "before": pgettext("report", "before"),
+    "after": pgettext("report", "after"),
     "debate": pgettext("report", "Record of the debate"),
     "objections": pgettext("report", "Objections"),
     "objection": pgettext("report", "Objection"),
@@ -116,27 +110,6 @@ _LABELS = {
     "in_baseline": pgettext("report", "in the baseline"),
     "related_lines": pgettext("report", "See also lines"),
 }
-_CHECKS = {
-    "contradiction": pgettext("check", "contradiction"),
-    "scope-conflict": pgettext("check", "conflict of scope"),
-    "missing-requirement": pgettext("check", "missing requirement"),
-    "missing-exception-flow": pgettext("check", "missing exception flow"),
-    "undefined-state": pgettext("check", "undefined state"),
-    "unmeasurable-goal": pgettext("check", "unmeasurable goal"),
-    "untestable-acceptance": pgettext("check", "untestable acceptance test"),
-    "vague-term": pgettext("check", "vague term"),
-    "placeholder": pgettext("check", "placeholder"),
-    "unsourced-figure": pgettext("check", "unsourced figure"),
-    "missing-non-goals": pgettext("check", "missing non-goals"),
-    "missing-goals": pgettext("check", "missing goals"),
-    "missing-acceptance": pgettext("check", "missing acceptance test"),
-    "empty-section": pgettext("check", "empty section"),
-    "duplicate-id": pgettext("check", "id used twice"),
-    "broken-reference": pgettext("check", "broken reference"),
-    "uncovered-must-have": pgettext("check", "must-have not covered"),
-    "change": pgettext("check", "requested change"),
-    "objection": pgettext("check", "a person's objection"),
-}
 
 
 class Labels:
@@ -159,7 +132,7 @@ class Labels:
     def check(self, name: str) -> str:
         """`core.vague-term` in words."""
         short = name.rpartition(".")[2]
-        return self.pgettext(*_CHECKS[short]) if short in _CHECKS else re.sub("[-_]", " ", short)
+        return self.pgettext(*CHECK_NAMES[short]) if short in CHECK_NAMES else re.sub("[-_]", " ", short)
 
     def gettext(self, message: str, /, **values: object) -> str:
         return translate(self.lang, message, **values)

@@ -289,7 +289,7 @@ def test_an_export_made_in_another_folder_has_no_edits(tmp_path, monkeypatch):
         ("open.md", to_markdown(results.full_prd()).replace("## Risks", "```\n\n## Risks"), "never closed"),
         ("empty.md", "", "empty.md"),
         ("prd.html", "<p>", "ends in .md or .docx"),
-        ("prd.docx", "plain text", "not a Word file"),
+        ("prd.docx", "plain text", "not a .docx file"),
         ("absent.docx", None, "Cannot read"),
     ],
     ids=lambda value: str(value)[:12],

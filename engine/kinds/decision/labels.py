@@ -1,6 +1,6 @@
 """The headings, fields and enum words of a decision."""
 
-from engine.render.labels import pgettext
+from engine.render.label import pgettext
 
 LABELS = {
     "pass": pgettext("decision", "pass"),
@@ -20,7 +20,6 @@ LABELS = {
     "confirmation": pgettext("decision", "Confirmation"),
     "pros_cons": pgettext("decision", "Pros and Cons of the Options"),
     "more_information": pgettext("decision", "More Information"),
-    "chosen": pgettext("decision", "Chosen option"),
     "options": pgettext("decision", "Options"),
     "option": pgettext("decision", "Option"),
     "confidence": pgettext("decision", "Confidence"),

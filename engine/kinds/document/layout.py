@@ -3,7 +3,7 @@
 from engine.kinds.document.readback import DocumentReader
 from engine.kinds.document.record import Document
 from engine.render.body import body_blocks
-from engine.render.labels import pgettext
+from engine.render.label import pgettext
 from engine.render.layout.base import Layout
 from engine.render.outline import Block, Heading, Paragraph, bullets, line, prose
 
@@ -11,6 +11,10 @@ from engine.render.outline import Block, Heading, Paragraph, bullets, line, pros
 class DocumentLayout(Layout[Document]):
     model = Document
     labels = {
+        "article": pgettext("document", "Article"),
+        "tech-design": pgettext("document", "Technical design"),
+        "campaign-plan": pgettext("document", "Campaign plan"),
+        "analysis-report": pgettext("document", "Analysis report"),
         "heading": pgettext("document", "Heading"),
         "body": pgettext("document", "Text"),
         "unsourced_background": pgettext("document", "Background knowledge, unsourced"),

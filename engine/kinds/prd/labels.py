@@ -1,6 +1,6 @@
 """The headings, fields and enum words of a PRD."""
 
-from engine.render.labels import pgettext
+from engine.render.label import pgettext
 
 LABELS = {
     "overview": pgettext("prd", "Overview"),

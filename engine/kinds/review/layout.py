@@ -8,7 +8,7 @@ from engine.records.inputs import Inputs
 from engine.records.objection import Objection
 from engine.records.result import BaseResult
 from engine.render import phrases
-from engine.render.labels import pgettext
+from engine.render.label import pgettext
 from engine.render.layout import record
 from engine.render.layout.base import Layout
 from engine.render.layout.page import DOT, SEVERITY_TONES, Page, gravest_first

@@ -44,7 +44,7 @@ def _patch(page: Page, patch: Patch) -> list[Block]:
         else:
             sides = list(zip(("before", "after"), _differing(text_of(old), text_of(new)), strict=True))
         blocks += [
-            Item(line(muted(prose(t(name)), t.aside(t(side).lower()), t.colon), prose(text)), depth=1)
+            Item(line(muted(prose(t(name)), t.aside(t(side)), t.colon), prose(text)), depth=1)
             for side, text in sides
             if text
         ]

@@ -9,7 +9,8 @@ from engine.records.base import SEVERITIES, Outcome, Part, Severity
 from engine.records.objection import Objection
 from engine.records.result import BaseResult
 from engine.render import phrases
-from engine.render.labels import Label, Labels
+from engine.render.label import Label
+from engine.render.labels import Labels
 from engine.render.outline import (
     Block,
     Item,

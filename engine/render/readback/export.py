@@ -1,14 +1,12 @@
 """Opens an edited file, and makes sure that it is an export of the run at hand."""
 
 import re
-import zlib
 from dataclasses import dataclass, field
 from pathlib import Path
-from zipfile import BadZipFile
 
+from engine import language
 from engine.errors import InputError
 from engine.evidence.text import read_text
-from engine.language import LOCALE_DIR
 from engine.render.body import read_markdown
 from engine.render.labels import Labels
 from engine.render.layout.base import AnyLayout
@@ -67,15 +65,11 @@ def _open_word(path: Path) -> tuple[list[Block], list[tuple[str, str]]]:
     from engine.render.readback.word import WordFile
 
     try:
-        edited = WordFile(path.read_bytes())
+        edited = WordFile(path.read_bytes(), str(path))
         return edited.blocks(), edited.notes()
     except OSError as error:
         raise InputError(
             f"Cannot read {path}: {error.strerror}. Check the path given to --edited."
-        ) from error
-    except (BadZipFile, zlib.error, KeyError, ValueError, SyntaxError) as error:  # The last is lxml's.
-        raise InputError(
-            f"{path} is damaged, locked by a password, or not a Word file. Save it again as a plain .docx."
         ) from error
 
 
@@ -84,7 +78,7 @@ def _lines(blocks: list[Block]) -> list[str]:
 
 
 def _check_run(export: Export, path: Path, run_id: str) -> None:
-    languages = ("en", *(folder.name for folder in LOCALE_DIR.iterdir()))
+    languages = ("en", *(folder.name for folder in language.LOCALE_DIR.iterdir()))
     labels = "|".join(re.escape(Labels(lang)("run")) for lang in languages)
     stamp = re.compile(rf"(?:^|· ?)(?:{labels}) ?[:：] ?([\w-]+)(?= ?·|$)")
     lines, expected = _lines(export.edited), set(_lines(export.untouched))
