@@ -19,7 +19,7 @@ _Declaration = tuple[str, str, bool]
 _PROPERTY = re.compile(
     r"display|visibility|opacity|font(-size|-family)?|text-decoration(-line)?|vertical-align|position|top|left"
     r"|bottom|text-indent|clip(-path)?|overflow(-y)?|(max-)?(height|width)|color|background(-color|-image)?"
-    r"|content(-visibility)?|list-style(-type)?|white-space|transform"
+    r"|content(-visibility)?|list-style(-type)?|white-space|transform|animation(-name)?"
 )
 _SCREEN_PIXELS = 1280
 _WIDTH = re.compile(r"(min|max)-width:(\d{1,5}(?:\.\d{1,5})?)(px|r?em)")
@@ -132,6 +132,7 @@ def _declarations(content: Any) -> list[_Declaration]:
             continue
         if key == "content":
             value = "".join(token.value for token in item.value if token.type == "string")
+            value = value if value.isprintable() else ""  # An icon font's private character says nothing.
         else:
             value = (
                 tinycss2.serialize(token for token in item.value if token.type != "comment").strip().lower()

@@ -134,7 +134,9 @@ class Writer:
                     for run in paragraph.runs
                     if run != seen.picture()  # A logo.
                 ]
-            text = self._flat(blocks)
+                if _ONLY_PAGE_NUMBER.fullmatch(_text(paragraph)):
+                    paragraph.runs = [run for run in paragraph.runs if not run.is_seen]
+            text = re.sub("#+", "#", self._flat(blocks))
             if text not in said and not _ONLY_PAGE_NUMBER.fullmatch(text):
                 said.add(text)
                 self._line(text, blocks, f"page {kind}")

@@ -140,7 +140,7 @@ class _Story:
         for item in element if tag(element) == "list" else [element]:
             if tag(item) != "list-header" and next(item.iterchildren("{*}p", "{*}h"), None) is not None:
                 start = attributes(item).get("start-value")
-                self._marker = self._styles.next_number(style, counts, depth + 1, start) or "-" * (not style)
+                self._marker = self._styles.next_number(style, counts, depth + 1, start) if style else "-"
             blocks += self.blocks(item, (style, counts, depth + 1))
         return blocks
 
@@ -284,6 +284,8 @@ class _Story:
         data = chart.find("{*}table")
         cause = seen.CHART if data is None else ""
         label = seen.stand_in("chart", "; ".join(titles) or description, cause)
+        for value in chart.iterfind("{*}table//{*}p"):
+            value.text = "" if value.text == "NaN" else value.text  # A gap in a series.
         return [label], [] if data is None else [self._table(data)]
 
 

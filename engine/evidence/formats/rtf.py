@@ -11,8 +11,13 @@ from engine.evidence.formats.numerals import bullet
 from engine.evidence.formats.rtf_syntax import Group, Head, Word, joined_surrogates, office_math, parse, plain
 from engine.evidence.formats.rtf_tables import Tables
 from engine.evidence.formats.seen import Run
+from engine.evidence.formats.symbols import UNKNOWN
+from engine.language import translatable
 from engine.records.evidence import Source
 
+_ENDS_EARLY = translatable("the file ends early, so text may be missing")
+_NO_MARKER = translatable("a list's numbers or bullets are not stored as text and were not read")
+_UNDECODED = translatable("some characters are not in the file's encoding and were not read")
 _CHARACTERS = {"line": "\n", "tab": "\t", "nbsp": " ", "hyphen": "-", "emdash": "—", "endash": "–"}
 _CHARACTERS |= {"lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”", "bullet": "•"}
 _CHARACTERS |= dict.fromkeys(("emspace", "enspace", "qmspace", "column"), " ")
@@ -24,7 +29,7 @@ _SWITCHES = {"strike": "struck", "striked": "struck", "v": "hidden", "b": "bold"
 _SWITCHES |= {"mvfrom": "deleted"}
 _NUMBERS = {"f": "font", "cf": "ink", "fs": "size", "uc": "fallback", "s": "style", "itap": "depth"}
 _NUMBERS |= {"outlinelevel": "outline", "cbpat": "shading", "highlight": "ground", "chcbpat": "ground"}
-_NUMBERS |= {"cb": "ground"}
+_NUMBERS |= {"cb": "ground", "ls": "listing"}
 _PLAIN_SHIFT, _SMALLEST_SIZE = 4, 3  # In half points.
 _BODY_LEVEL = 9
 
@@ -42,10 +47,13 @@ def read_into(extract: Extract, data: bytes, name: str, place: str | None = None
 
 
 def _document(data: bytes, name: str) -> Document:
-    root, document = parse(data, name), Document()
+    root, is_whole = parse(data, name)
+    document = Document()
     head = Head(root)
     story = _Story(head, document, on_white=b"\\shp" not in data and b"\\background" not in data)
     document.body = story.blocks(root)
+    if not is_whole:
+        document.body.append(Paragraph([Run("", unread=_ENDS_EARLY)]))
     return document
 
 
@@ -68,6 +76,7 @@ class _State:
     outline: int = _BODY_LEVEL
     depth: int = 0
     shading: int = 0
+    listing: int = 0
 
 
 class _Story:
@@ -78,7 +87,7 @@ class _Story:
         self._tables = Tables()
         self._runs: list[Run] = []
         self._floating: list[Block] = []
-        self._marker = ""
+        self._marker: str | None = None
         self._skip = 0
         self._nested_layout = False
         self._is_page_number = False
@@ -131,6 +140,7 @@ class _Story:
             struck=state.struck or state.deleted,
             hidden=state.hidden or state.deleted or blends_in or 0 < state.size < _SMALLEST_SIZE,
             font=self._font(state)[0],
+            unread=_UNDECODED if UNKNOWN in text else "",
             bold=state.bold,
             style=PAGE_NUMBER if self._is_page_number else "",
         )
@@ -166,10 +176,11 @@ class _Story:
                 state.struck = state.deleted = state.hidden = state.bold = False
             case "pard":
                 state.style, state.outline, state.depth, state.shading = 0, _BODY_LEVEL, 0, 0
+                state.listing = 0
             case "intbl":
                 state.depth = max(state.depth, 1)
-            case "par" if state.deleted:
-                self._marker = self._marker if any(run.is_seen for run in self._runs[-50:]) else ""
+            case "par" if state.deleted:  # The paragraph joins the next, whose marker it takes.
+                self._marker = None
             case "par" | "sect" | "page":
                 self._end_paragraph(state, state.depth or self._tables.is_in_row())
             case "cell" | "nestcell":
@@ -189,8 +200,10 @@ class _Story:
         level = self._head.levels.get(state.style) or (
             state.outline + 1 if state.outline < _BODY_LEVEL else None
         )
-        self._tables.add([Paragraph(self._runs, self._marker, level), *self._floating], depth)
-        self._runs, self._floating, self._marker = [], [], ""
+        if state.listing and self._marker is None and self._runs:
+            self._runs.append(Run("", unread=_NO_MARKER))
+        self._tables.add([Paragraph(self._runs, self._marker or "", level), *self._floating], depth)
+        self._runs, self._floating, self._marker = [], [], None
 
     def _group(self, group: Group, state: _State) -> None:
         match name := group.name:

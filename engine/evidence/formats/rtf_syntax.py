@@ -49,7 +49,8 @@ class Group(list["Group | Word | bytes"]):
             yield from [group] if group.name in names else group.nearest(*names)
 
 
-def parse(data: bytes, name: str) -> Group:
+def parse(data: bytes, name: str) -> tuple[Group, bool]:
+    """The outermost group, and whether it was closed."""
     if not data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{\\rtf"):
         raise UnreadableError(name, Cause.DAMAGED, ".rtf")
     stack = [Group()]
@@ -69,8 +70,8 @@ def parse(data: bytes, name: str) -> Group:
         elif brace:
             if len(stack) > 1:
                 stack.pop()
-            elif b"\\par" not in data[position:][:1000]:  # Some writers close one group too many.
-                return stack[0]
+            elif b"\\" not in data[position : position + 1000]:  # Some writers close one group too many.
+                return stack[0], True
         elif escaped in _ESCAPED:
             stack[-1].append(Word(_ESCAPED[escaped]))
         elif hexadecimal:
@@ -79,7 +80,9 @@ def parse(data: bytes, name: str) -> Group:
             stack[-1].append(text)
         if not count % 4096:
             check_tags(count // 2, name)
-    raise UnreadableError(name, Cause.DAMAGED, ".rtf")  # It was cut short.
+    if not data.rstrip().endswith(b"}"):  # It was cut short, perhaps within a number.
+        raise UnreadableError(name, Cause.DAMAGED, ".rtf")
+    return stack[0], False
 
 
 def encoding(code_page: int | None) -> str | None:

@@ -102,7 +102,7 @@ def report(runs: Iterable[Run], extract: Extract, place: str | None = None) -> N
             omissions[STRUCK if run.struck else HIDDEN, ""] = None
         elif run.unread:
             omissions[run.unread, ""] = None
-        elif run.font and UNKNOWN in to_unicode(run.text.replace(UNKNOWN, ""), run.font):
-            omissions[SYMBOL, run.font] = None
+        elif UNKNOWN in to_unicode(run.text.replace(UNKNOWN, ""), run.font):
+            omissions[SYMBOL, run.font or "?"] = None
     for cause, detail in omissions:
         extract.omit(cause, place, detail)

@@ -59,7 +59,7 @@ def to_unicode(text: str, font: str) -> str:
     """The characters that the font draws. One that is not in its table becomes `UNKNOWN`."""
     table = _table(font)
     if table is None:
-        return text if text.isprintable() or not font else "".join(map(_unless_private, text))
+        return text if text.isprintable() else "".join(map(_unless_private, text))
     return "".join(_drawn(character, table) for character in text)
 
 

@@ -194,8 +194,6 @@ class _Page:
             return
         if style is not None:
             look = look.within(etree.Element("span"), style, is_inline=True)
-            # Icon fonts draw private characters, which say nothing as text.
-            text = text if text.isprintable() else ""
         run = look.run(text if look.keeps_lines else _SPACES.sub(" ", text))
         if run.hidden and not text.strip():
             run = Run(" ")

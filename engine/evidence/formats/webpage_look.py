@@ -106,7 +106,7 @@ def _is_removed(element: Element, style: Declarations) -> bool:
     return (
         get("display", "none" if is_closed else "") == "none"
         or get("content-visibility") == "hidden"
-        or _pixels(get("opacity")) == 0
+        or (_pixels(get("opacity")) == 0 and not (get("animation") or get("animation-name")))
         or any((_pixels(get(key)) or 0) < _OFF_SCREEN for key in offsets)
         or any(_CLIPPED.fullmatch(get(key, "")) for key in ("clip", "clip-path", "transform"))
         or ("hidden" in (get("overflow"), get("overflow-y")) and any(size in (0, 1) for size in sizes))

@@ -89,12 +89,17 @@ class _File:
 
     def _margins(self) -> Iterator[tuple[str, Part, Element]]:
         has_even = is_on(value(self._main.related_root("settings"), "w:evenAndOddHeaders"))
+        current: dict[tuple[str, str], str | None] = {}  # A section keeps what it does not replace.
+        used: dict[str | None, str] = {}
         for section in self._root.iter(f"{W}sectPr"):
-            shown = {"first": is_on(value(section, "w:titlePg")), "even": has_even}
+            shown = {"default": True, "first": is_on(value(section, "w:titlePg")), "even": has_even}
             for link in section.iterchildren(f"{W}headerReference", f"{W}footerReference"):
-                part = self._main.linked(link.get(f"{R}id"))
-                if part and part.root is not None and shown.get(link.get(f"{W}type", ""), True):
-                    yield tag(link).removesuffix("Reference"), part, part.root
+                if (pages := link.get(f"{W}type", "default")) in shown:
+                    current[tag(link).removesuffix("Reference"), pages] = link.get(f"{R}id")
+            used |= {key: kind for (kind, pages), key in current.items() if shown[pages]}
+        for key, kind in used.items():
+            if (part := self._main.linked(key)) and part.root is not None:
+                yield kind, part, part.root
 
 
 def _has_backdrop(root: Element) -> bool:
@@ -154,6 +159,8 @@ class _Story:
             cells = [Cell([], skipped)] if skipped > 0 else []
             if find(row, "w:trPr/w:del") is not None:
                 cells = [Cell([Paragraph([_DELETED])])]
+            elif is_on(value(row, "w:trPr/w:hidden")):
+                cells = [Cell([Paragraph([Run("row", hidden=True)])])]
             else:
                 for cell in _within(row, ("tc",)):
                     self._add_cell(cell, cells)

@@ -88,6 +88,10 @@ def test_lists_are_numbered_as_shown():
         + listing(p("C"), 'text:continue-numbering="true"')
         + listing(p("D"))
     )
+    outline = '<text:outline-level-style text:level="1" style:num-format="I"/>'
+    outline = f"<office:styles><text:outline-style>{outline}</text:outline-style></office:styles>"
+    plain = f"<text:h>Part</text:h><text:list><text:list-item>{p('Dot')}</text:list-item></text:list>"
+    assert lines(read(plain, outline)) == ["I Part", "- Dot"]
     assert lines(read(body)) == ["4. A", "4.a B", "5. C", "4. D"]
 
 
