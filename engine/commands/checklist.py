@@ -163,8 +163,8 @@ def evaluate(
 ) -> None:
     """Measure a checklist on labelled cases.
 
-    With no --cases, a small packaged set is used. Replies are cached, so after an edit only the checks
-    that changed are paid for.
+    With no --cases, a small packaged set is used. The model gets the prompt that `review` sends.
+    Replies are cached, so the same evaluation is paid for once.
 
     \b
     A document, spec.md, has its key beside it in spec.json:

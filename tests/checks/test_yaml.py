@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import pytest
-from engine.jobs.rulings_file import read_rulings
 
 from engine.checks.load import load_checklist
 from engine.errors import InputError
 from engine.jobs.brief_file import read_brief
 from engine.kinds.registry import project_roles
+from engine.kinds.review.rulings_file import read_rulings
 
 
 def write(text, name="brief.yaml"):

@@ -101,14 +101,29 @@ def test_rules_do_not_hide_a_silent_model(moot, reviewer):
     assert "core is a rubber stamp" in moot("checklist", "eval", "core").stdout
 
 
-def test_an_edit_pays_only_for_its_check_and_another_model_pays_for_all(moot, team, statements, endpoint):
+def test_replies_are_paid_for_once_for_each_prompt_and_model(moot, team, statements, endpoint):
     team += ["--cases", statements(ROWS, "more.jsonl", check="jargon"), "--json"]
     paid = [moot(*team).json["stances"][0]["usage"]["calls"] for _ in range(2)]
     Path("team.yaml").write_text(TEAM.replace("Is there jargon", "Is there slang"))
     edited = moot(*team).json["stances"][0]
-    assert (paid, edited["usage"]["calls"], edited["usage_uncached"]["calls"]) == ([2, 0], 1, 2)
+    assert (paid, edited["usage"]["calls"], edited["usage_uncached"]["calls"]) == ([2, 0], 2, 2)
     assert "slang" in endpoint.requests[-1].text
     assert moot(*team, "-m", "custom:other").json["stances"][0]["usage"]["calls"] == 2
+
+
+@pytest.mark.parametrize("line", ["- Export is fast.", "- 导出必须尽快完成，并且通知用户。"])
+def test_eval_sends_the_messages_that_review_sends(moot, reviewer, endpoint, line):
+    reviewer(lambda line, seen: False)
+    Path("document.md").write_text(f"# Plan\n\n{line}\n- TBD\n", encoding="utf-8")
+    Path("document.json").write_text('{"defects": [{"kind": "vague-term", "lines": [3]}]}')
+    Path("moot/roles").mkdir(parents=True)
+    Path("moot/roles/reviewer.yaml").write_text("persona: You once ran the night shift.\n")
+    moot("review", "document.md")
+    (reviewed,) = endpoint.asked("reviewer", "review")
+    assert moot("checklist", "eval", "core", "--cases", "document.md").code == 0
+    _, evaluated = endpoint.asked("reviewer", "review")
+    assert evaluated.body == reviewed.body
+    assert all(part in evaluated.text for part in ("night shift", "core.contradiction", "“TBD”"))
 
 
 def test_repeats_are_independent_and_their_spread_is_shown(moot, team, reviewer, endpoint):

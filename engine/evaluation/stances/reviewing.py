@@ -1,10 +1,12 @@
 """Put cases to a stance: its rules always, and its questions when there is a model."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from pathlib import PurePath
+from typing import TYPE_CHECKING, Any
 
 from engine.checks.rules import RuleHit, check_document, check_sample
 from engine.errors import ModelError
@@ -12,7 +14,7 @@ from engine.evaluation.stances.cache import ReplyCache
 from engine.evaluation.stances.cases import Case, check_id
 from engine.evaluation.stances.scoring import Flag
 from engine.language import detect_language
-from engine.records.checklist import Check, Checklist
+from engine.records.checklist import Checklist
 from engine.records.evidence import Source
 from engine.records.objection import Objection
 from engine.settings import Settings
@@ -31,6 +33,8 @@ class Model:
     name: str
     caller: "Caller"
     cache: ReplyCache
+    roles: dict[str, dict[str, Any]]
+    """The project's role overrides."""
 
 
 @asynccontextmanager
@@ -39,9 +43,11 @@ async def open_model(settings: Settings | None, notify: Callable[[str], None]) -
     if settings is None:
         yield None
         return
+    from engine.kinds.registry import project_roles
     from engine.models.caller import Caller
     from engine.models.pool import ModelPool
 
+    roles = project_roles(settings.project_dir)
     async with ModelPool(settings, [ROLE], notify) as pool:
         await pool.prepare()
         for warning in pool.warnings("en"):
@@ -50,7 +56,7 @@ async def open_model(settings: Settings | None, notify: Callable[[str], None]) -
         cache = ReplyCache(settings.home, f"{route.name} {route.endpoint.base_url}")
         caller = Caller(pool, cache, token_budget=settings.token_budget, max_cost=settings.max_cost)
         try:
-            yield Model(route.name, caller, cache)
+            yield Model(route.name, caller, cache, roles)
         except ModelError:
             cache.forget_rejected()
             raise
@@ -62,14 +68,8 @@ async def review(checklist: Checklist, cases: Sequence[Case], model: Model | Non
     findings = {case: _by_rules(checklist, case) for case in cases}
     if model is None:
         return findings
-    # One check a call, so that an edit to a check leaves the cached replies of the others valid.
-    jobs = [
-        (checklist.model_copy(update={"checks": [check]}), batch)
-        for check in checklist.checks
-        if not check.rule_only
-        for batch in _batches(check, cases, model)
-    ]
-    tasks = [asyncio.ensure_future(_by_model(model, alone, batch, sample)) for alone, batch in jobs]
+    batches = _batches(checklist, cases, model)
+    tasks = [asyncio.ensure_future(_by_model(model, checklist, batch, sample)) for batch in batches]
     try:
         for found in await asyncio.gather(*tasks):
             for case, finding in found:
@@ -95,14 +95,20 @@ def _from_hit(hit: RuleHit, lines: tuple[int, ...]) -> Flag:
     return Flag(check_id(hit.check), lines, hit.severity, hit.problem, "rule", words)
 
 
-def _batches(check: Check, cases: Sequence[Case], model: Model) -> list[list[Case]]:
-    judged = [case for case in cases if case.judges(check.id)]
-    statements = [case for case in judged if case.row is not None]
-    # A question about the whole text would set unrelated statements against each other.
-    alone = check.scope == "document" or model.caller.profile(ROLE).small
-    size = 1 if alone else _STATEMENTS_A_CALL
-    documents = [[case] for case in judged if case.row is None]
-    return documents + [statements[start : start + size] for start in range(0, len(statements), size)]
+def _batches(checklist: Checklist, cases: Sequence[Case], model: Model) -> Iterator[list[Case]]:
+    """Each document, and lists of the statements that are labelled for the same check."""
+    statements: dict[tuple[frozenset[str] | None, int], list[Case]] = defaultdict(list)
+    most = min(_STATEMENTS_A_CALL, model.caller.profile(ROLE).tasks_per_call)
+    for case in cases:
+        asked = [check for check in checklist.checks if not check.rule_only and case.judges(check.id)]
+        if asked and case.row is None:
+            yield [case]
+        elif asked:
+            # A question about the whole text would set unrelated statements against each other.
+            size = 1 if any(check.scope == "document" for check in asked) else most
+            statements[case.checks, size].append(case)
+    for (_, size), alike in statements.items():
+        yield from (alike[start : start + size] for start in range(0, len(alike), size))
 
 
 async def _by_model(
@@ -114,12 +120,12 @@ async def _by_model(
     text = "".join(f"- {case.source.text}\n" for case in batch)
     # A file's name could give its label away.
     source = (
-        batch[0].source.model_copy(update={"name": "document"})
+        batch[0].source.model_copy(update={"name": "document" + PurePath(batch[0].source.name).suffix})
         if is_document
         else Source(name="statements", format="markdown", text=text)
     )
     objections = await review_alone(
-        model.caller, checklist, source, lang=detect_language(source.text), sample=sample
+        model.caller, checklist, source, lang=detect_language(source.text), sample=sample, roles=model.roles
     )
     if is_document:
         return [(batch[0], _from_objection(item, _lines(item))) for item in objections]
