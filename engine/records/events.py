@@ -17,6 +17,8 @@ class Started(Record):
     format_version: int = RUN_FORMAT
     """Of the events that this process wrote."""
     resumed: bool = False
+    lang: str = "en"
+    """The run's language, for whoever follows its events."""
     settings: dict[str, Any] = {}
     """The settings in force, which a later resume or revision starts from."""
     models: dict[str, str] = {}

@@ -11,7 +11,8 @@ from rich.text import Text
 
 from engine.records.events import Call, Event, Fault, Rejection, Restarted, Spoke, Started
 from engine.records.transcript import Turn
-from engine.render.narration import clock, counted, hanging, incident, turn_remarks, turn_summary
+from engine.render.narration import clock, hanging, incident, turn_remarks, turn_summary
+from engine.render.run_words import RunWords
 from engine.safe import one_line, strip_controls
 
 _SPINNER = "-\\|/"
@@ -36,19 +37,25 @@ class LiveView:
         self._animated = not self._quiet and sys.stderr.isatty() and self._console.is_interactive
         self._live: Live | None = None
         self._began = time.monotonic()
+        self._words = RunWords("en")
         self._stage = ""
         self._round = 0
+        self._restarted = False
         self._calls = 0
         self._tokens = 0
         self._all_counted = True
 
     def on_stage(self, speakers: list[str], action: str, round: int) -> None:
         self._enter(round)
-        self._stage = one_line(f"{', '.join(dict.fromkeys(speakers))} ({action})").replace("_", " ")
+        t = self._words
+        self._stage = one_line(t.comma.join(map(t, dict.fromkeys(speakers))) + t.aside(t.action(action)))
         if self._animated:
             self._show_status()
 
     def on_event(self, event: Event) -> None:
+        if isinstance(event.content, Started):
+            self._words = RunWords(event.content.lang)
+        t = self._words
         match content := event.content:
             case Call():
                 self._calls += 1
@@ -58,19 +65,20 @@ class LiveView:
                 self._tell(event.sender, content.turn)
             case Fault() | Rejection():
                 role = event.receiver if isinstance(content, Rejection) else event.sender
-                self._say(Text(f"{one_line(role)}: {incident(content)}", "yellow"))
+                self._say(Text(one_line(t(role)) + t.colon + incident(t, content), "yellow"))
             case Restarted():
-                self._say(Text(incident(content), "yellow"))
+                self._restarted = True
             case Started():
-                if content.resumed:
-                    self._say(
-                        Text("Resumed. Finished calls are reused; the counts below start from here.", "dim")
-                    )
+                if self._restarted:
+                    self._say(Text(incident(t, Restarted()).capitalize(), "yellow"))
+                elif content.resumed:
+                    said = t.gettext("Resumed. Finished calls are reused; the counts below start from here.")
+                    self._say(Text(said, "dim"))
             case _:
                 self.hide_status()
                 # The command reports the error itself, with its remedy.
-                ending = incident(content.model_copy(update={"error": None})).capitalize()
-                self._say(Text(f"{ending}, {self._spent()}", "bold"))
+                ending = incident(t, content.model_copy(update={"error": None})).capitalize()
+                self._say(Text(ending + t.comma + self._spent(), "bold"))
 
     def notice(self, message: str) -> None:
         for line in strip_controls(message).splitlines():
@@ -106,29 +114,34 @@ class LiveView:
         return status
 
     def _tell(self, speaker: str, turn: Turn) -> None:
+        t = self._words
         if turn.action != "inherit":
             self._enter(turn.round)
-        line = Text.assemble((one_line(speaker), "bold"), f": {turn_summary(turn)}")
+        line = Text.assemble((one_line(t(speaker)), "bold"), t.colon, turn_summary(t, turn))
         self._say(line if self._animated or not self._calls else line.append(f" [{self._spent()}]"))
         by_rule = 0
-        for remark in turn_remarks(turn):
+        for remark in turn_remarks(t, turn):
             by_rule += remark.by_rule
             if not remark.by_rule or by_rule <= _MOST_BY_RULE:
                 self._print(Text.assemble(" " * (_INDENT + 2), remark.head, remark.body), _INDENT + 4)
         if by_rule > _MOST_BY_RULE:
-            self._print(Text(f"{' ' * (_INDENT + 2)}and {by_rule - _MOST_BY_RULE} more from rules", "dim"))
+            more = t.gettext("and {count} more from rules", count=by_rule - _MOST_BY_RULE)
+            self._print(Text(" " * (_INDENT + 2) + more, "dim"))
 
     def _enter(self, round: int) -> None:
         if round > self._round:
             self._round = round
-            self._print(Text(f"Round {round}", "bold cyan"))
+            self._print(Text(self._words.pgettext("run", "Round {round}", round=round), "bold cyan"))
 
     def _time(self) -> str:
         return clock(time.monotonic() - self._began).rjust(_INDENT - 2)
 
     def _spent(self) -> str:
-        tokens = f", {'' if self._all_counted else 'over '}{counted(self._tokens, 'token')}"
-        return counted(self._calls, "call") + (tokens if self._tokens else "")
+        t = self._words
+        tokens = t.tokens(self._tokens)
+        if not self._all_counted:
+            tokens = t.gettext("over {tokens}", tokens=tokens)
+        return t.calls(self._calls) + (t.comma + tokens if self._tokens else "")
 
     def _say(self, line: Text) -> None:
         self._print(Text.assemble((self._time(), "dim"), "  ", line))

@@ -1,6 +1,6 @@
 """The events of a run in words, for the live view and the trace alike."""
 
-from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any
@@ -9,9 +9,11 @@ from rich.cells import cell_len
 from rich.text import Text
 
 from engine.records.base import CODE, PERSON
+from engine.records.entries import as_notes
 from engine.records.events import Fault, Rejection, Restarted, Started, Stopped
 from engine.records.objection import Move, Objection
 from engine.records.transcript import Turn
+from engine.render.run_words import RunWords
 from engine.safe import one_line
 
 _STYLES = {
@@ -22,11 +24,6 @@ _STYLES = {
     "accepted_risk": "yellow",
     "fixed": "green",
     "pressed": "yellow",
-}
-_NOTES = {
-    "closing": "the dissent, risks and conditions",
-    "missing": "what is missing",
-    "requested": "a request",
 }
 _MOST_IDS = 6
 _SHORTEST_LINE = 20
@@ -41,96 +38,106 @@ class Remark:
     by_rule: bool = False
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def clock(seconds: float) -> str:
     minutes, second = divmod(int(seconds), 60)
     return f"{minutes}:{second:02}"
 
 
-def listed(ids: list[str]) -> str:
-    more = f" and {len(ids) - _MOST_IDS} more" if len(ids) > _MOST_IDS + 1 else ""
-    return ", ".join(ids[:_MOST_IDS] if more else ids) + more
+def _listed(t: RunWords, ids: list[str]) -> str:
+    if len(ids) <= _MOST_IDS + 1:
+        return ", ".join(ids)
+    return t.gettext("{ids} and {count} more", ids=", ".join(ids[:_MOST_IDS]), count=len(ids) - _MOST_IDS)
 
 
-def turn_summary(turn: Turn) -> str:
+def turn_summary(t: RunWords, turn: Turn) -> str:
     """What a turn did, such as "raised 2 objections; 1 fixed"."""
     if turn.action == "inherit":
-        return f"carried over {counted(len(turn.elements), 'element')} and {counted(len(turn.facts), 'fact')}"
-    moves = Counter(_word(move).replace("_", " ") for move in turn.moves)
-    parts = [
-        turn.sources and f"added {counted(len(turn.sources), 'source')}",
-        turn.elements and not turn.moves and f"wrote {listed([element.id for element in turn.elements])}",
-        turn.dropped and not turn.moves and f"dropped {listed(turn.dropped)}",
-        moves and ", ".join(f"{number} {word}" for word, number in moves.items()),
-        turn.objections and f"raised {counted(len(turn.objections), 'objection')}",
-        turn.action.startswith("review") and not turn.objections and "no new objection",
-        "ruling" in turn.notes and _ruling(turn.notes["ruling"]),
-        turn.facts and f"quoted {counted(len(turn.facts), 'passage')}",
-    ]
-    notes = ", ".join(name for name, note in turn.notes.items() if note)
-    said = "; ".join(part for part in parts if isinstance(part, str))
-    idle = "nothing left to rule on" if turn.action == "rule" else "no change"
-    return one_line(said or (f"recorded {_NOTES.get(notes, notes)}" if notes else idle))
+        elements, facts = t.elements(len(turn.elements)), t.facts(len(turn.facts))
+        return t.gettext("carried over {elements} and {facts}", elements=elements, facts=facts)
+    notes = as_notes(turn.entries)
+    if deeds := list(_deeds(t, turn, notes.get("ruling"))):
+        return one_line(t.semicolon.join(deeds))
+    if recorded := [t.entry(tag) for tag, note in notes.items() if note]:
+        return one_line(t.gettext("recorded {what}", what=t.comma.join(recorded)))
+    return t.gettext("nothing left to rule on") if turn.action == "rule" else t.gettext("no change")
 
 
-def _ruling(ruling: dict[str, Any]) -> str:
-    outcome = f'chose "{ruling["choice"]}"' if ruling["choice"] else ruling["verdict"].replace("_", " ")
-    return f"{outcome}, with {ruling['confidence']} confidence"
+def _deeds(t: RunWords, turn: Turn, ruling: dict[str, Any] | None) -> Iterator[str]:
+    if turn.sources:
+        yield t.ngettext("added {count:,} source", "added {count:,} sources", len(turn.sources))
+    if turn.moves:
+        yield t.tally(map(_word, turn.moves))
+    if turn.elements and not turn.moves:
+        yield t.gettext("wrote {ids}", ids=_listed(t, [element.id for element in turn.elements]))
+    if turn.dropped and not turn.moves:
+        yield t.gettext("dropped {ids}", ids=_listed(t, turn.dropped))
+    if turn.objections:
+        yield t.ngettext("raised {count:,} objection", "raised {count:,} objections", len(turn.objections))
+    elif turn.action.startswith("review"):
+        yield t.gettext("no new objection")
+    if ruling and {"choice", "verdict", "confidence"} <= ruling.keys():
+        choice, level = ruling["choice"], t(ruling["confidence"])
+        outcome = t.gettext('chose "{choice}"', choice=choice) if choice else t(ruling["verdict"])
+        yield t.gettext("{outcome}, with {level} confidence", outcome=outcome, level=level)
+    if turn.facts:
+        yield t.ngettext("quoted {count:,} passage", "quoted {count:,} passages", len(turn.facts))
 
 
-def turn_remarks(turn: Turn) -> list[Remark]:
+def turn_remarks(t: RunWords, turn: Turn) -> list[Remark]:
     """What was said about earlier objections, then the new ones, then what was said about those."""
     if turn.action == "inherit":
         return []
     new = {objection.id for objection in turn.objections}
     return [
-        *(_answered(move) for move in turn.moves if move.objection not in new),
-        *map(_raised, turn.objections),
-        *(_answered(move) for move in turn.moves if move.objection in new),
+        *(_answered(t, move) for move in turn.moves if move.objection not in new),
+        *(_raised(t, objection) for objection in turn.objections),
+        *(_answered(t, move) for move in turn.moves if move.objection in new),
     ]
 
 
-def _raised(objection: Objection) -> Remark:
+def _raised(t: RunWords, objection: Objection) -> Remark:
     # A person's objection is a request: what matters is what it asks for.
     text = (objection.raised_by == PERSON and objection.suggestion) or objection.problem
     where = (
         f"{PurePath(objection.source).name}:{objection.line}" if objection.source and objection.line else ""
     )
-    head = _head(objection.id, objection.severity, f"on {where or objection.target}")
+    head = _head(
+        t, objection.id, objection.severity, t.gettext("on {target}", target=where or objection.target)
+    )
     return Remark(head, one_line(text), objection.raised_by == CODE)
 
 
-def _answered(move: Move) -> Remark:
-    patched = listed(list(dict.fromkeys(patch.element for patch in move.patches)))
-    return Remark(_head(move.objection, _word(move), patched), one_line(move.text), move.by == CODE)
+def _answered(t: RunWords, move: Move) -> Remark:
+    patched = _listed(t, list(dict.fromkeys(patch.element for patch in move.patches)))
+    return Remark(_head(t, move.objection, _word(move), patched), one_line(move.text), move.by == CODE)
 
 
 def _word(move: Move) -> str:
     return "reopened" if move.outcome == "open" else move.outcome or move.action
 
 
-def _head(objection_id: str, word: str, rest: str = "") -> Text:
-    styled = (word.replace("_", " "), _STYLES.get(word, "cyan"))
-    return Text.assemble((one_line(objection_id), "bold"), " ", styled, f" {one_line(rest)}".rstrip(), ": ")
+def _head(t: RunWords, objection_id: str, word: str, rest: str) -> Text:
+    styled = (t(word), _STYLES.get(word, "cyan"))
+    return Text.assemble(
+        (one_line(objection_id), "bold"), " ", styled, f" {one_line(rest)}".rstrip(), t.colon
+    )
 
 
-def incident(content: Started | Restarted | Fault | Rejection | Stopped) -> str:
+def incident(t: RunWords, content: Started | Restarted | Fault | Rejection | Stopped) -> str:
     """An event that is neither a turn nor a call."""
     match content:
         case Started():
-            return "resumed" if content.resumed else "started"
+            return t.pgettext("run", "resumed") if content.resumed else t.pgettext("run", "started")
         case Restarted():
-            return "the debate starts again from the frozen inputs"
+            return t.gettext("the debate starts again from the frozen inputs")
         case Fault():
-            return one_line(f"{content.task} call failed: {content.cause}")
+            return one_line(t.gettext("{task} call failed: {cause}", task=content.task, cause=content.cause))
         case Rejection():
-            return one_line(f"{content.task} reply rejected: {' '.join(content.problems)}")
+            cause = " ".join(content.problems)
+            return one_line(t.gettext("{task} reply rejected: {cause}", task=content.task, cause=cause))
         case Stopped():
-            cause = f": {content.error}" if content.error else ""
-            return one_line(f"{content.status} ({content.stop_reason.replace('_', ' ')}){cause}")
+            cause = t.colon + content.error if content.error else ""
+            return one_line(t(content.status) + t.aside(t(content.stop_reason)) + cause)
 
 
 def hanging(line: Text, indent: int, width: int, most_lines: int | None = None) -> Text:

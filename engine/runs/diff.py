@@ -5,8 +5,11 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, Literal
 
 from engine.errors import InputError
+from engine.language import translate
 from engine.records.base import PERSON, Record
+from engine.records.entries import as_notes
 from engine.records.objection import Objection, Patch
+from engine.records.result import BaseResult
 from engine.records.transcript import Element, State, Turn, fold
 from engine.runs.changes import changes_between
 from engine.runs.listing import first_ancestor
@@ -38,41 +41,44 @@ class Diff(Record):
     warnings: list[str] = []
 
 
-def diff_runs(old: Run, new: Run) -> Diff:
+def diff_runs(old: Run, new: Run, result_class: type[BaseResult]) -> Diff:
     kinds = old.label().kind, new.label().kind
     if kinds[0] != kinds[1]:
         raise InputError(
             f"Run {old.id} is of kind {kinds[0]} and run {new.id} of kind {kinds[1]}. Name two of one kind."
         )
     before, after = fold(old.turns()), fold(new.turns())
-    related, is_review = first_ancestor(old) == first_ancestor(new), kinds[0] == "review"
-    warnings = [*_unfinished(old), *_unfinished(new)]
-    if not related and not is_review:
-        warnings.append("Neither run revises the other, so one id may name unrelated elements.")
+    briefs = old.brief(), new.brief()
+    lang, of_files = briefs[1].lang, bool(briefs[1].files)
+    related = first_ancestor(old) == first_ancestor(new)
+    warnings = [*_unfinished(old, lang), *_unfinished(new, lang)]
+    if not related and not of_files:
+        warnings.append(
+            translate(lang, "Neither run revises the other, so one id may name unrelated elements.")
+        )
     objections = _paired(
         before.objections.values(),
         after.objections.values(),
-        _fingerprint if is_review else lambda objection: objection.id,
+        _fingerprint if of_files else lambda objection: objection.id,
     )
-    briefs = [run.inputs().brief.model_dump(include=_ASKED) for run in (old, new)]
     diff = _drafts(old, new, _draft(before), _draft(after), after if related else State())
     return diff.model_copy(
         update={
-            "brief": _patch("brief", *briefs),
-            "ruling": _patch("ruling", _ruling(old), _ruling(new)),
-            # Unrelated debates raise unrelated objections; only a review's can be matched by what they quote.
-            "objections": [item for item in objections if is_review or (related and item.after)],
+            "brief": _patch("brief", *(brief.model_dump(include=_ASKED) for brief in briefs)),
+            "ruling": _patch("ruling", _outcome(old, result_class), _outcome(new, result_class)),
+            # Unrelated debates raise unrelated objections; those on files can be matched by their quotes.
+            "objections": [item for item in objections if of_files or (related and item.after)],
             "warnings": warnings,
         }
     )
 
 
 def diff_with_first_draft(run: Run) -> Diff:
-    """A child run's first draft is what it inherited. A review's is its findings as they were raised."""
-    turns = run.turns()
+    """A child run's first draft is what it inherited. Of files under review, it is the findings as raised."""
+    turns, brief = run.turns(), run.brief()
     final, first = fold(turns), _first_draft(turns)
     raised = [objection for turn in turns for objection in turn.objections]
-    shown = raised if run.label().kind == "review" else list(first.objections.values())
+    shown = raised if brief.files else list(first.objections.values())
     ids = {objection.id for objection in shown}
     now = [objection for objection in final.objections.values() if objection.id in ids]
     # A heading that is only written at the end has no earlier version to differ from.
@@ -81,7 +87,7 @@ def diff_with_first_draft(run: Run) -> Diff:
     } | first.entries
     diff = _drafts(run, run, _draft(first), _draft(final), final)
     objections = list(_paired(shown, now, lambda objection: objection.id))
-    return diff.model_copy(update={"objections": objections, "warnings": _unfinished(run)})
+    return diff.model_copy(update={"objections": objections, "warnings": _unfinished(run, brief.lang)})
 
 
 def _first_draft(turns: Sequence[Turn]) -> State:
@@ -100,10 +106,11 @@ def _first_draft(turns: Sequence[Turn]) -> State:
 
 
 def _draft(state: State) -> dict[str, Element]:
+    notes = as_notes(state.entries.values())
     headings = {
-        name: Element(id=name, type=name, owner="", content={"text": state.notes[name]})
+        name: Element(id=name, type=name, owner="", content={"text": notes[name]})
         for name in _HEADINGS
-        if state.notes.get(name)
+        if notes.get(name)
     }
     return headings | state.elements
 
@@ -124,17 +131,15 @@ def _patch(name: str, before: dict[str, Any] | None, after: dict[str, Any] | Non
     return None if before == after else Patch(element=name, before=before, after=after)
 
 
-def _ruling(run: Run) -> dict[str, Any] | None:
-    result = run.result()
-    if result and result.decision:
-        # The confidence already reflects `order_stable`, which means nothing for a single agent.
-        ruling = result.decision.model_dump(exclude={"options", "cases", "comparisons", "order_stable"})
-        return ruling | {"risks": [risk.risk for risk in result.decision.risks]}
-    return result.review.model_dump(include={"verdict", "score"}) if result and result.review else None
+def _outcome(run: Run, result_class: type[BaseResult]) -> dict[str, Any] | None:
+    result = run.result(result_class)
+    return next((product.outcome() for product in result.products()), None) if result else None
 
 
-def _unfinished(run: Run) -> list[str]:
-    return [] if run.complete_result() else [f"Run {run.id} is incomplete: this compares what it has so far."]
+def _unfinished(run: Run, lang: str) -> list[str]:
+    if run.complete_result(BaseResult):
+        return []
+    return [translate(lang, "Run {run} is incomplete: this compares what it has so far.", run=run.id)]
 
 
 def _fingerprint(finding: Objection) -> Hashable:

@@ -8,9 +8,9 @@ from engine.records.entries import as_notes
 from engine.records.events import Event, Spoke
 from engine.records.transcript import State, fold
 from engine.records.usage import Usage
-from engine.runs.shares import role_shares
 from engine.runs.timing import sequential_steps, wall_seconds
 from engine.runs.trace import calls_in, turns_in
+from engine.runs.usage_by_role import usage_by_role
 
 
 def event_at(events: Sequence[Event], number: int) -> Event:
@@ -53,6 +53,6 @@ def trace_json(run_id: str, events: Sequence[Event]) -> dict[str, Any]:
         "run_id": run_id,
         "usage": Usage.of(calls_in(events), wall_seconds(events)).model_dump(),
         "sequential_steps": sequential_steps(events),
-        "roles": [share.model_dump() for share in role_shares(events)],
+        "roles": [share.model_dump() for share in usage_by_role(events)],
         "events": [event_json(events, number) for number in range(1, len(events) + 1)],
     }

@@ -8,11 +8,12 @@ from typing import Literal
 
 from engine.errors import InputError
 from engine.records.base import Mode, Record, Status, StopReason
+from engine.records.result import BaseResult
 from engine.runs.lock import writer_of
 from engine.runs.store import Run, list_runs
 
 
-class Entry(Record):
+class ListedRun(Record):
     """One run in a list. Of an unreadable run, only the id, the path and the error are known."""
 
     run_id: str
@@ -28,17 +29,17 @@ class Entry(Record):
     error: str | None = None
 
 
-def entries(home: Path) -> list[Entry]:
+def listed_runs(home: Path) -> list[ListedRun]:
     """Oldest first."""
-    return [_entry(run) for run in list_runs(home)]
+    return [_listed(run) for run in list_runs(home)]
 
 
-def _entry(run: Run) -> Entry:
+def _listed(run: Run) -> ListedRun:
     try:
-        label, result, is_running = run.label(), run.result(), writer_of(run.path) is not None
+        label, result, is_running = run.label(), run.result(BaseResult), writer_of(run.path) is not None
     except (InputError, OSError) as error:
-        return Entry(run_id=run.id, path=str(run.path), status="unreadable", error=str(error))
-    entry = Entry(
+        return ListedRun(run_id=run.id, path=str(run.path), status="unreadable", error=str(error))
+    entry = ListedRun(
         **label.model_dump(exclude={"format_version", "run_id"}),
         run_id=run.id,
         path=str(run.path),
@@ -49,9 +50,9 @@ def _entry(run: Run) -> Entry:
     return entry.model_copy(update=result.model_dump(include={"status", "stop_reason", "error"}))
 
 
-def by_lineage(listed: Sequence[Entry]) -> Iterator[tuple[int, Entry]]:
+def by_lineage(listed: Sequence[ListedRun]) -> Iterator[tuple[int, ListedRun]]:
     """Each run with its depth, below the run that it revises. One whose parent is gone stands alone."""
-    children: defaultdict[str | None, list[Entry]] = defaultdict(list)
+    children: defaultdict[str | None, list[ListedRun]] = defaultdict(list)
     earlier: set[str] = set()
     for entry in listed:
         children[entry.parent_run_id if entry.parent_run_id in earlier else None].append(entry)

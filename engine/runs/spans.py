@@ -18,6 +18,8 @@ from engine.runs.store import Label
 from engine.runs.timing import began
 
 _PATIENCE_SECONDS = 3
+_PROVIDER_NAMES = {"azure": "azure.ai.openai", "gemini": "gcp.gemini"}
+"""Where OpenTelemetry's conventions name a provider otherwise than Moot does."""
 
 
 def send_spans(label: Label, events: Sequence[Event]) -> bool:
@@ -72,11 +74,17 @@ def _add_work(tracer: Tracer, parent: Span, work: Sequence[Event]) -> None:
     for event in work:
         match content := event.content:
             case Call():
+                provider, _, model = content.model.partition(":")
+                model = model or provider
                 span = tracer.start_span(
-                    f"chat {content.model}",
+                    f"chat {model}",
                     set_span_in_context(parent),
                     SpanKind.CLIENT,
-                    {"gen_ai.operation.name": "chat", "gen_ai.request.model": content.model},
+                    {
+                        "gen_ai.operation.name": "chat",
+                        "gen_ai.provider.name": _PROVIDER_NAMES.get(provider, provider),
+                        "gen_ai.request.model": model,
+                    },
                     start_time=_nanoseconds(began(event)),
                 )
                 _describe(

@@ -17,6 +17,7 @@ from engine.evidence.library import with_passages
 from engine.files import write_whole
 from engine.kinds.result import Result
 from engine.records.base import CODE, FORMAT_VERSION, PERSON, Mode, Record
+from engine.records.brief import Brief
 from engine.records.events import Event, Restarted
 from engine.records.inputs import RUN_FORMAT, Inputs
 from engine.records.result import BaseResult
@@ -65,6 +66,10 @@ class Label(Record):
     """The latest change that `revise` asked for along this lineage."""
 
 
+class _Briefed(Record):
+    brief: Brief
+
+
 @dataclass(frozen=True)
 class Run:
     path: Path
@@ -80,6 +85,10 @@ class Run:
         if not self._is_format_1():
             return self._read(_INPUTS, Inputs)
         return self._migrated(read_trace(self.path / _TRACE, upgrade_event)[0])[0]
+
+    def brief(self) -> Brief:
+        """Quicker than `inputs`, since it leaves the sources aside."""
+        return self._read(_INPUTS, _Briefed).brief
 
     def events(self) -> list[Event]:
         if not self._is_format_1():

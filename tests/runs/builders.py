@@ -3,7 +3,7 @@
 from datetime import UTC, datetime, timedelta
 
 from engine.records.brief import Brief
-from engine.records.entries import from_notes
+from engine.records.entries import Entry
 from engine.records.events import Call, Event, Spoke, Started, Stopped
 from engine.records.evidence import Fact, Source
 from engine.records.inputs import Inputs
@@ -17,7 +17,8 @@ NOON = datetime(2026, 3, 2, 12, tzinfo=UTC)
 def make_inputs(text="Export invoices", *, must=(), notes="", kind="prd", **fields):
     fields = {"run_id": new_run_id(), "created_at": datetime.now(UTC), **fields}
     sources = [Source(name="brief", text=text + "\n"), Source(name="notes.md", text=notes)]
-    return Inputs(kind=kind, brief=Brief(text=text, must=list(must)), sources=sources, **fields)
+    brief = Brief(text=text, must=list(must), files=[text] if kind == "review" else [])
+    return Inputs(kind=kind, brief=brief, sources=sources, **fields)
 
 
 def event(content, sender="code", receiver="all", at=0.0):
@@ -48,7 +49,10 @@ def call(role="writer", key="k", *, at=0.0, seconds=1.0, reply="{}", **fields):
 
 
 def spoke(speaker, action, *, at=0.0, notes=None, **fields):
-    fields["entries"] = from_notes(notes or {})
+    fields["entries"] = [
+        Entry(type=tag, **(note if isinstance(note, dict) else {tag: note}))
+        for tag, note in (notes or {}).items()
+    ]
     return event(Spoke(turn=Turn(speaker=speaker, action=action, **fields)), speaker, at=at)
 
 

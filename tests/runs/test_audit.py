@@ -29,7 +29,7 @@ def debate(**planted):
 
 
 def findings(events, inputs=INPUTS):
-    report = audit_run(inputs, events)
+    report = audit_run(inputs, events, covering=["requirement"])
     return [
         (question, item.kind, item.role, item.event, item.subject)
         for question in ("lost", "unsupported", "idle")
@@ -100,7 +100,7 @@ def test_an_invented_figure_is_blamed_on_whoever_wrote_it_first():
         answer={"elements": [element("R1", "Export 80,000 invoices in 250 ms.", facts=["F1"])]},
         structure={"notes": {"summary": "Exports take 250 ms and save $9,000."}},
     )
-    report = audit_run(INPUTS, events).unsupported
+    report = audit_run(INPUTS, events, covering=[]).unsupported
     assert [(item.role, item.event, item.subject) for item in report] == [
         ("reviewer", 5, "250 ms"),
         ("reviewer", 5, "97%"),

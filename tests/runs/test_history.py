@@ -107,7 +107,7 @@ def test_diff_of_a_revision(home):
         assert [patch["element"] for patch in found["changes"]] == ["R2", "R3"]
         assert found["warnings"] == []
         shown = moot("diff", *arguments)
-        assert "导出失败时通知[-用户-]{+管理员+}。\n  facts: {+F1+}" in shown
+        assert "导出失败时通知[-用户-]{+管理员+}。\n  citations: {+F1+}" in shown
         assert "O1 R1 core.vague-term (major, open -> overruled)" in shown
     assert moot("diff", parent, parent).endswith("No differences.\n")
 

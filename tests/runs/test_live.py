@@ -61,7 +61,7 @@ def test_a_pipe_gets_plain_lines(monkeypatch):
         "O1 major on R1: Why.",
         "arbiter: 1 upheld [2 calls, 240 tokens]",
         "O1 upheld: Why.",
-        "Complete (converged), 2 calls, 240 tokens",
+        "Complete (ended with no serious objection left open), 2 calls, 240 tokens",
     ]
 
 

@@ -55,7 +55,7 @@ def test_spans_nest_and_carry_no_text(tmp_path, collector):
     export_spans(stored(tmp_path, EVENTS, make_inputs("confidential")))
     [(path, body)] = collector.posts
     spans = spans_in(body)
-    run, turn, chat = spans["moot prd"], spans["writer draft"], spans["chat custom:m"]
+    run, turn, chat = spans["moot prd"], spans["writer draft"], spans["chat m"]
     assert path == "/v1/traces"
     assert (chat.parent_span_id, turn.parent_span_id) == (turn.span_id, run.span_id)
     assert [(span.end_time_unix_nano - span.start_time_unix_nano) / 1e9 for span in (run, turn, chat)] == [
@@ -66,6 +66,23 @@ def test_spans_nest_and_carry_no_text(tmp_path, collector):
     assert {item.key: item.value.int_value for item in chat.attributes}["gen_ai.usage.input_tokens"] == 100
     assert [item.name for item in turn.events] == ["rejection"]
     assert b"confidential" not in body
+
+
+@pytest.mark.parametrize(
+    ("name", "provider", "model"),
+    [
+        ("azure:my-deployment", "azure.ai.openai", "my-deployment"),
+        ("gemini:gemini-2.5-pro", "gcp.gemini", "gemini-2.5-pro"),
+        ("ollama:llama3.2:1b", "ollama", "llama3.2:1b"),
+    ],
+)
+def test_a_call_names_its_provider_and_its_bare_model(tmp_path, collector, name, provider, model):
+    made = call(at=2)
+    made.content.model = name
+    export_spans(stored(tmp_path, [started(), made]))
+    span = spans_in(collector.posts[0][1])[f"chat {model}"]
+    said = {item.key: item.value.string_value for item in span.attributes}
+    assert (said["gen_ai.provider.name"], said["gen_ai.request.model"]) == (provider, model)
 
 
 def test_a_resume_sends_only_its_own_spans(tmp_path, collector):

@@ -5,56 +5,70 @@ from typing import Any
 
 from rich.text import Text
 
+from engine.records.entries import as_notes
 from engine.records.events import Call, Event, Spoke
-from engine.render.narration import counted
+from engine.records.objection import Objection
 from engine.render.run_views.screen import BLANK, Line, heading, indented, styled
+from engine.render.run_words import RunWords
 from engine.runs.export import event_at, state_at
 from engine.safe import one_line
 
 
-def event_lines(events: Sequence[Event], number: int) -> Iterator[Line]:
+def event_lines(t: RunWords, events: Sequence[Event], number: int) -> Iterator[Line]:
     event = event_at(events, number)
     content, when = event.content, f"{event.timestamp.astimezone():%Y-%m-%d %H:%M:%S}"
-    yield heading(one_line(f"Event {number}: {content.type}, {event.sender} -> {event.receiver}, {when}"))
+    about = t.comma.join([content.type, f"{t(event.sender)} -> {t(event.receiver)}", when])
+    yield heading(one_line(t.gettext("Event {number}: {about}", number=number, about=about)))
     shown = content.turn if isinstance(content, Spoke) else content
-    yield from _tree(shown.model_dump(exclude={"type", "messages", "reply"}), 0)
+    fields = shown.model_dump(exclude={"type", "messages", "reply"})
+    for source in fields.get("sources", []):
+        del source["passages"]
+    yield from _tree(fields, 0)
     if isinstance(content, Call):
         for message in [*content.messages, {"role": "reply", "content": content.reply}]:
             yield from (BLANK, heading(f"[{message.get('role')}]"))
             yield from indented(styled(message.get("content", "")), 2)
 
 
-def state_lines(events: Sequence[Event], number: int) -> Iterator[Line]:
+def state_lines(t: RunWords, events: Sequence[Event], number: int) -> Iterator[Line]:
     state = state_at(events, number)
-    tally = [
-        counted(len(state.facts), "fact"),
-        counted(len(state.elements), "element"),
-        f"{counted(len(state.objections), 'objection')} ({len(state.open_objections())} open)",
-    ]
-    yield heading(f"After event {number}, round {state.round}: {', '.join(tally)}")
+    objections = t.ngettext(
+        "{count:,} objection ({open} open)",
+        "{count:,} objections ({open} open)",
+        len(state.objections),
+        open=len(state.open_objections()),
+    )
+    tally = t.comma.join([t.facts(len(state.facts)), t.elements(len(state.elements)), objections])
+    yield heading(
+        t.gettext(
+            "After event {number}, round {round}: {tally}", number=number, round=state.round, tally=tally
+        )
+    )
     facts = {fact.id: f"{fact.source}:{fact.line_start}: {fact.quote}" for fact in state.facts.values()}
     draft = {
-        f"{item.id} ({item.type}, by {item.owner})": item.content
+        t.gettext("{id} ({type}, by {role})", id=item.id, type=item.type, role=t(item.owner)): item.content
         | item.model_dump(include={"facts", "flagged"})
         for item in state.elements.values()
     }
-    objections = {
-        f"{item.id} ({item.severity}, {item.outcome}) on {item.target}": [
-            f"{item.raised_by} raised {item.check}: {item.problem}",
-            *(f"{move.by} {move.action}: {move.text}" for move in item.thread),
-        ]
-        for item in state.objections.values()
-    }
     sections: dict[str, Any] = {
-        "Facts": facts,
-        "Draft": draft,
-        "Objections": objections,
-        "Notes": state.notes,
-        "Warnings": state.warnings,
+        t.pgettext("run", "Facts"): facts,
+        t.pgettext("run", "Draft"): draft,
+        t("objections"): dict(_thread(t, item) for item in state.objections.values()),
+        t.pgettext("run", "Notes"): as_notes(state.entries.values()),
+        t("warnings"): state.warnings,
     }
     for name, section in sections.items():
         if section:
             yield from (BLANK, heading(name), *_tree(section, 2))
+
+
+def _thread(t: RunWords, item: Objection) -> tuple[str, list[str]]:
+    standing = t.aside(t(item.severity) + t.comma + t(item.outcome))
+    raised = t.gettext("{role} raised {check}", role=t(item.raised_by), check=item.check)
+    return f"{item.id}{standing} " + t.gettext("on {target}", target=item.target), [
+        raised + t.colon + item.problem,
+        *(f"{t(move.by)} {t(move.action)}{t.colon}{move.text}" for move in item.thread),
+    ]
 
 
 def _tree(value: Mapping[str, Any] | list[Any], depth: int) -> Iterator[Line]:

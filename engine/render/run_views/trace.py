@@ -6,92 +6,108 @@ from rich.text import Text
 
 from engine.records.events import Call, Event, Fault, Rejection, Spoke
 from engine.records.usage import Usage
-from engine.render.narration import clock, counted, incident, turn_remarks, turn_summary
+from engine.render.narration import clock, incident, turn_remarks, turn_summary
 from engine.render.run_views.screen import BLANK, Line, columns, heading, indented, styled
+from engine.render.run_words import RunWords
 from engine.runs.audit.report import Audit
-from engine.runs.shares import Share, role_shares
 from engine.runs.store import Label
 from engine.runs.timing import elapsed, sequential_steps, wall_seconds
 from engine.runs.trace import calls_in
+from engine.runs.usage_by_role import Share, usage_by_role
 from engine.safe import one_line
 
 _MARGIN = 12
 
 
-def timeline_lines(label: Label, events: Sequence[Event]) -> Iterator[Line]:
-    started = f"{label.created_at.astimezone():%Y-%m-%d %H:%M:%S}"
-    yield heading(one_line(f"Run {label.run_id}: {label.kind}, {label.mode}, {started}"))
+def timeline_lines(t: RunWords, label: Label, events: Sequence[Event]) -> Iterator[Line]:
+    about = t.comma.join([label.kind, t(label.mode), f"{label.created_at.astimezone():%Y-%m-%d %H:%M:%S}"])
+    yield heading(one_line(t.gettext("Run {run}: {about}", run=label.run_id, about=about)))
     yield from (Line(styled(one_line(label.subject)), most_rows=2), BLANK)
     for number, (event, seconds) in enumerate(zip(events, elapsed(events), strict=True), start=1):
-        said = Text.assemble((f"{number:>4} {clock(seconds):>5}  ", "dim"), _said(event))
+        said = Text.assemble((f"{number:>4} {clock(seconds):>5}  ", "dim"), _said(t, event))
         yield Line(said, _MARGIN + 2, most_rows=3)
-        for remark in turn_remarks(event.content.turn) if isinstance(event.content, Spoke) else []:
+        for remark in turn_remarks(t, event.content.turn) if isinstance(event.content, Spoke) else []:
             yield Line(Text.assemble(" " * (_MARGIN + 2), remark.head, remark.body), _MARGIN + 4, most_rows=2)
-    yield from _share_lines(events)
+    yield from _usage_lines(t, events)
 
 
-def _said(event: Event) -> Text:
-    parties = one_line(f"{event.sender} -> {event.receiver}:")
+def _said(t: RunWords, event: Event) -> Text:
+    parties = one_line(f"{t(event.sender)} -> {t(event.receiver)}") + t.colon
     match content := event.content:
         case Spoke():
             turn = content.turn
-            action = one_line(turn.action) + (f", round {turn.round}" if turn.round else "")
-            return Text.assemble((parties, "bold"), f" [{action}] {turn_summary(turn)}")
+            action = one_line(t.action(turn.action))
+            if turn.round:
+                action = t.gettext("{action}, round {round}", action=action, round=turn.round)
+            return Text.assemble((parties, "bold"), f"[{action}] {turn_summary(t, turn)}")
         case Call():
-            tokens = content.tokens
-            size = "" if tokens is None else f", {counted(tokens, 'token')}"
-            cut = "" if content.finish_reason == "stop" else f", ended by {content.finish_reason}"
-            return Text(one_line(f"{parties} {content.task} call{size}, {content.seconds:.1f} s{cut}"), "dim")
+            parts = [t.gettext("{task} call", task=content.task)]
+            if content.tokens is not None:
+                parts.append(t.tokens(content.tokens))
+            parts.append(t.seconds(content.seconds))
+            if content.finish_reason != "stop":
+                parts.append(t.gettext("ended by {reason}", reason=content.finish_reason))
+            return Text(parties + one_line(t.comma.join(parts)), "dim")
         case _:
             style = "yellow" if isinstance(content, Fault | Rejection) else ""
-            return Text(f"{parties} {incident(content)}", style)
+            return Text(parties + incident(t, content), style)
 
 
-def _share_lines(events: Sequence[Event]) -> Iterator[Line]:
-    shares = role_shares(events)
-    if not shares:
-        yield from (BLANK, Line(Text("No model was called.")))
+def _usage_lines(t: RunWords, events: Sequence[Event]) -> Iterator[Line]:
+    roles = usage_by_role(events)
+    if not roles:
+        yield from (BLANK, Line(Text(t.gettext("No model was called."))))
         return
-    rows = [[Text(name, "bold") for name in ("ROLE", "CALLS", "TOKENS", "COST", "TIME", "REJECTED")]]
-    for share in shares:
+    header = [
+        t.gettext("ROLE"), t.gettext("CALLS"), t.gettext("TOKENS"), t.gettext("COST"), t.gettext("TIME"),
+        t.gettext("REJECTED"),
+    ]  # fmt: skip
+    rows = [[Text(name, "bold") for name in header]]
+    for used in roles:
         cells = [
-            one_line(share.role),
-            _share(share.calls, "{:,}".format),
-            _share(share.tokens, "{:,}".format),
-            _share(share.cost_usd, "${:.4f}".format),
-            _share(share.seconds, "{:.1f} s".format),
-            str(share.rejections),
+            one_line(t(used.role)),
+            _share(t, used.calls, "{:,}".format),
+            _share(t, used.tokens, "{:,}".format),
+            _share(t, used.cost_usd, "${:.4f}".format),
+            _share(t, used.seconds, t.seconds),
+            str(used.rejections),
         ]
         rows.append([Text(cell) for cell in cells])
     usage = Usage.of(calls_in(events))
-    tokens = usage.tokens
     totals = [
-        f"{counted(usage.calls, 'call')} in {counted(sequential_steps(events), 'sequential step')}",
-        "tokens unknown" if tokens is None else counted(tokens, "token"),
-        "cost unknown" if usage.cost_usd is None else f"${usage.cost_usd:.4f}",
-        f"{wall_seconds(events):.1f} s",
+        t.ngettext(
+            "{calls} in {count:,} sequential step",
+            "{calls} in {count:,} sequential steps",
+            sequential_steps(events),
+            calls=t.calls(usage.calls),
+        ),
+        t.gettext("tokens unknown") if usage.tokens is None else t.tokens(usage.tokens),
+        t.gettext("cost unknown") if usage.cost_usd is None else f"${usage.cost_usd:.4f}",
+        t.seconds(wall_seconds(events)),
     ]
-    yield from (BLANK, *columns(rows, right_from=1), BLANK, Line(Text(", ".join(totals) + ".")))
+    yield from (BLANK, *columns(rows, right_from=1), BLANK, Line(Text(t.sentence(t.comma.join(totals)))))
 
 
-def _share(share: Share, written: Callable[[float], str]) -> str:
+def _share(t: RunWords, share: Share, written: Callable[[float], str]) -> str:
     if share.amount is None:
-        return "unknown"
+        return t.pgettext("run", "unknown")
     return written(share.amount) + ("" if share.fraction is None else f" {share.fraction:4.0%}")
 
 
-def audit_lines(audit: Audit) -> Iterator[Line]:
-    yield heading(f"Audit of run {audit.run_id}")
+def audit_lines(t: RunWords, audit: Audit) -> Iterator[Line]:
+    yield heading(t.gettext("Audit of run {run}", run=audit.run_id))
     if not audit.complete:
-        yield Line(Text("The run is incomplete, so what it had yet to use is not counted as lost.", "yellow"))
+        caveat = t.gettext("The run is incomplete, so what it had yet to use is not counted as lost.")
+        yield Line(Text(caveat, "yellow"))
     for question, findings in [
-        ("Where was information lost?", audit.lost),
-        ("Where was something unsupported added?", audit.unsupported),
-        ("Which step idled?", audit.idle),
+        (t.gettext("Where was information lost?"), audit.lost),
+        (t.gettext("Where was something unsupported added?"), audit.unsupported),
+        (t.gettext("Which step idled?"), audit.idle),
     ]:
         yield from (BLANK, heading(question))
         if not findings:
-            yield Line(Text("  Nothing found.", "green"))
+            yield Line(Text("  " + t.gettext("Nothing found."), "green"))
         for finding in findings:
-            who = styled(one_line(f"{finding.role}, event {finding.event}:"), "yellow")
-            yield from indented(Text.assemble(who, " ", one_line(finding.message)), 2, hang=2)
+            who = t.gettext("{role}, event {event}", role=t(finding.role), event=finding.event)
+            said = Text.assemble(styled(one_line(who) + t.colon, "yellow"), one_line(finding.message))
+            yield from indented(said, 2, hang=2)

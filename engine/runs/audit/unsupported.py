@@ -1,59 +1,69 @@
 """Where was something unsupported added?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from engine.checks.figures import KnownFigures
 from engine.records.base import CODE, PERSON
+from engine.records.entries import as_notes
 from engine.records.inputs import Inputs
 from engine.records.transcript import State, Turn, fold, strings_in
-from engine.runs.audit.steps import Finding, Step
+from engine.runs.audit.turns import AuditFinding, TracedTurn
 
 
-def find_unsupported(inputs: Inputs, steps: Sequence[Step]) -> list[Finding]:
+def find_unsupported(
+    inputs: Inputs, turns: Sequence[TracedTurn], computed: Iterable[str]
+) -> list[AuditFinding]:
     """The first appearance of each unsourced figure, and where it is now."""
-    final = fold(step.turn for step in steps)
+    final = fold(traced.turn for traced in turns)
     given = [source.text for source in [*inputs.sources, *inputs.documents, *final.sources]]
     given += strings_in(inputs.brief.model_dump(exclude={"sources", "files", "from_run"}))
     given += [str(weight) for weight in inputs.brief.criteria.values()]
-    given += [text for step in steps if step.role == PERSON for _, text in _said(step.turn)]
-    given += strings_in(final.notes.get("comparisons"))  # Worked out by code.
+    given += [text for traced in turns if traced.role == PERSON for _, text in _said(traced)]
+    given += computed
     known = KnownFigures(given)
     remaining = [(where, known.claimed(text, final.elements.get(where))) for where, text in _draft(final)]
-    found: dict[str, Finding] = {}
-    for step in steps:
+    found: dict[str, AuditFinding] = {}
+    for traced in turns:
         # What code says, it has counted or worked out.
-        if step.role == CODE and step.turn.action != "inherit":
+        if traced.role == CODE and traced.turn.action != "inherit":
             continue
-        written = {element.id: element for element in step.turn.elements}
-        for where, text in _said(step.turn):
+        written = {element.id: element for element in traced.turn.elements}
+        for where, text in _said(traced):
             for figure in known.claimed(text, written.get(where)):
                 if figure not in found:
                     places = [place for place, figures in remaining if figure in figures]
-                    found[figure] = step.finding(
-                        "unsourced_figure", figure, _story(step, figure, where, places)
+                    found[figure] = traced.finding(
+                        "unsourced_figure", figure, _story(traced, figure, where, places)
                     )
     return list(found.values())
 
 
-def _story(step: Step, figure: str, where: str, places: list[str]) -> str:
-    origin = "Inherited" if step.turn.action == "inherit" else "First wrote"
-    fate = f"It stands in {', '.join(places)}." if places else "It is not in the final draft."
-    return f'{origin} "{figure}" in {where}; no source has it. {fate}'
+def _story(traced: TracedTurn, figure: str, where: str, places: list[str]) -> str:
+    if places:
+        fate = traced.gettext("It stands in {places}.", places=", ".join(places))
+    else:
+        fate = traced.gettext("It is not in the final draft.")
+    values = {"figure": figure, "where": where, "fate": fate}
+    if traced.turn.action == "inherit":
+        return traced.gettext('Inherited "{figure}" in {where}; no source has it. {fate}', **values)
+    return traced.gettext('First wrote "{figure}" in {where}; no source has it. {fate}', **values)
 
 
 def _draft(record: Turn | State) -> Iterator[tuple[str, str]]:
     elements = record.elements.values() if isinstance(record, State) else record.elements
     yield from ((element.id, element.text()) for element in elements)
-    for name, note in record.notes.items():
+    entries = record.entries.values() if isinstance(record, State) else record.entries
+    for name, note in as_notes(entries).items():
         fields = note if isinstance(note, dict) else {name: note}
         yield from ((field, "\n".join(strings_in(value))) for field, value in fields.items())
 
 
-def _said(turn: Turn) -> Iterator[tuple[str, str]]:
+def _said(traced: TracedTurn) -> Iterator[tuple[str, str]]:
+    turn = traced.turn
     yield from _draft(turn)
     for objection in turn.objections:
         if objection.raised_by != CODE:
             yield objection.id, f"{objection.problem}\n{objection.suggestion}"
     for move in turn.moves:
         if move.by != CODE:
-            yield f"a reply to {move.objection}", move.text
+            yield traced.gettext("a reply to {id}", id=move.objection), move.text

@@ -15,7 +15,7 @@ class Share(Record):
     """Of the run's total, from 0 to 1."""
 
 
-class RoleShare(Record):
+class RoleUsage(Record):
     role: str
     calls: Share
     tokens: Share
@@ -26,7 +26,7 @@ class RoleShare(Record):
     faults: int
 
 
-def role_shares(events: Sequence[Event]) -> list[RoleShare]:
+def usage_by_role(events: Sequence[Event]) -> list[RoleUsage]:
     """The roles that called a model, in order of appearance."""
     totals = _spent(calls_in(events))
     shares = []
@@ -35,7 +35,7 @@ def role_shares(events: Sequence[Event]) -> list[RoleShare]:
         spent = {name: _share(amount, totals[name]) for name, amount in _spent(calls_in(own)).items()}
         rejections = sum(isinstance(event.content, Rejection) and event.receiver == role for event in events)
         faults = sum(isinstance(event.content, Fault) for event in own)
-        shares.append(RoleShare(role=role, rejections=rejections, faults=faults, **spent))
+        shares.append(RoleUsage(role=role, rejections=rejections, faults=faults, **spent))
     return shares
 
 

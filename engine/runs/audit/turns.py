@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
+from engine.language import translate
 from engine.records.base import CODE, PERSON, Record
-from engine.records.events import Call, Event, Spoke
+from engine.records.events import Call, Event, Restarted, Spoke
 from engine.records.transcript import Element, State, Turn
 
 
-class Finding(Record):
+class AuditFinding(Record):
+    """A place in the record that a person should look at."""
+
     kind: str
     """Such as `must_dropped`, `unsourced_figure` or `no_change`."""
     role: str
@@ -21,12 +24,18 @@ class Finding(Record):
 
 
 @dataclass(frozen=True)
-class Step:
+class TracedTurn:
+    """A turn with its place in the trace."""
+
     event: int
     role: str
     turn: Turn
     calls: int
     """The model calls that went into the turn."""
+    lang: str
+
+    def gettext(self, message: str, /, **values: object) -> str:
+        return translate(self.lang, message, **values)
 
     @property
     def by_model(self) -> bool:
@@ -36,26 +45,30 @@ class Step:
     def is_review(self) -> bool:
         return self.turn.action.startswith("review")
 
-    def finding(self, kind: str, subject: str, message: str) -> Finding:
-        return Finding(kind=kind, role=self.role, event=self.event, subject=subject, message=message)
+    def finding(self, kind: str, subject: str, message: str) -> AuditFinding:
+        return AuditFinding(kind=kind, role=self.role, event=self.event, subject=subject, message=message)
 
 
-def steps_in(events: Iterable[Event]) -> list[Step]:
-    steps, calls = [], Counter[str]()
+def traced_turns(events: Iterable[Event], lang: str) -> list[TracedTurn]:
+    turns, calls = [], Counter[str]()
     for number, event in enumerate(events, start=1):
         if isinstance(event.content, Call):
             calls[event.sender] += 1
         elif isinstance(event.content, Spoke):
-            steps.append(Step(number, event.sender, event.content.turn, calls.pop(event.sender, 0)))
-    return steps
+            turns.append(
+                TracedTurn(number, event.sender, event.content.turn, calls.pop(event.sender, 0), lang)
+            )
+        elif isinstance(event.content, Restarted):
+            turns, calls = [], Counter()
+    return turns
 
 
-def replay(steps: Iterable[Step]) -> Iterator[tuple[Step, State]]:
-    """Each step with the state that it started from. The state is good only until the next is drawn."""
+def replay(turns: Iterable[TracedTurn]) -> Iterator[tuple[TracedTurn, State]]:
+    """Each turn with the state that it started from. The state is good only until the next is drawn."""
     state = State()
-    for step in steps:
-        yield step, state
-        state.apply(step.turn)
+    for traced in turns:
+        yield traced, state
+        state.apply(traced.turn)
 
 
 def same(old: Element | None, new: Element) -> bool:
