@@ -125,10 +125,10 @@ def trace(run: str, event: int | None, at: int | None, audit: bool, as_json: boo
 
 
 def _audit(inputs: "Inputs", events: "list[Event]") -> "Audit":
-    from engine.records.transcript import fold, strings_in
+    from engine.kinds.registry import kind_of
+    from engine.records.transcript import fold
     from engine.runs.audit.report import audit_run
     from engine.runs.trace import turns_in
 
-    compared = fold(turns_in(events)).entries.get("comparisons")
-    computed = strings_in(compared.model_dump()) if compared else []
-    return audit_run(inputs, events, covering=("requirement", "option"), computed=computed)
+    kind = kind_of(inputs)
+    return audit_run(inputs, events, covering=kind.covering, computed=kind.computed(fold(turns_in(events))))

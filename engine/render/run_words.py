@@ -1,6 +1,7 @@
 """The words that the live view and the views of a stored run use, beyond those of a report."""
 
-from engine.render.labels import Labels, pgettext
+from engine.render.label import pgettext
+from engine.render.labels import Labels
 
 _WORDS = {
     "code": pgettext("run", "code"),

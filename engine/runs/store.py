@@ -15,7 +15,6 @@ from typing import Any, TypeVar
 from engine.errors import InputError, StorageError
 from engine.evidence.library import with_passages
 from engine.files import write_whole
-from engine.kinds.result import Result
 from engine.records.base import CODE, FORMAT_VERSION, PERSON, Mode, Record
 from engine.records.brief import Brief
 from engine.records.events import Event, Restarted
@@ -101,11 +100,11 @@ class Run:
     def turns(self) -> list[Turn]:
         return turns_in(self.events())
 
-    def result(self, model: type[AResult] = Result) -> AResult | None:  # type: ignore[assignment]
+    def result(self, model: type[AResult]) -> AResult | None:
         """The saved result; None until the run has stopped once."""
         return self._read(_RESULT, model) if (self.path / _RESULT).exists() else None
 
-    def complete_result(self, model: type[AResult] = Result) -> AResult | None:  # type: ignore[assignment]
+    def complete_result(self, model: type[AResult]) -> AResult | None:
         """The saved result; None while the run can still be resumed."""
         result = self.result(model)
         return result if result and result.status == "complete" else None
