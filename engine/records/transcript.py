@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import SerializeAsAny
 
 from engine.records.base import CODE, PERSON, Level, Record, StopReason
-from engine.records.entries import AnEntry, Entry, as_notes, latest
+from engine.records.entries import AnEntry, Entry, latest
 from engine.records.evidence import Fact, Source
 from engine.records.objection import Move, Objection
 
@@ -84,10 +84,6 @@ class Turn(Record):
     entries: list[SerializeAsAny[Entry]] = []
     warnings: list[str] = []
 
-    @property
-    def notes(self) -> dict[str, Any]:
-        return as_notes(self.entries)
-
 
 @dataclass
 class State:
@@ -146,10 +142,6 @@ class State:
         found = self.latest(model)
         assert found is not None, f"no {model.__name__} is on the record"
         return found
-
-    @property
-    def notes(self) -> dict[str, Any]:
-        return as_notes(self.entries.values())
 
     def open_objections(self) -> list[Objection]:
         return [objection for objection in self.objections.values() if objection.outcome == "open"]

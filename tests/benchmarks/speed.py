@@ -13,6 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from engine.records.result import BaseResult
 from engine.runs.store import open_run
 from engine.runs.timing import sequential_steps
 from tests.support.endpoint import Endpoint
@@ -53,7 +54,7 @@ def one_decision(name, script, endpoint, environment):
         ratios.append(wall / seconds_in_flight(endpoint.requests))
     run = open_run(Path(environment["MOOT_HOME"]), "last")
     print(
-        f"{name} ({run.result().stop_reason}): {sequential_steps(run.events())} sequential steps; "
+        f"{name} ({run.result(BaseResult).stop_reason}): {sequential_steps(run.events())} sequential steps; "
         f"the process took {statistics.median(ratios):.3f} times the time in flight "
         f"({min(ratios):.3f} to {max(ratios):.3f})"
     )

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from engine.errors import InputError, StorageError
-from engine.runs.lock import writer_of
 from engine.records.entries import as_notes
+from engine.runs.lock import writer_of
 from engine.runs.store import create_run, list_runs, new_run_id, open_run
 from tests.runs.builders import NOON, call, make_inputs, spoke, started, stored
 
@@ -127,8 +127,7 @@ def test_a_second_writer_in_the_same_process_is_refused(tmp_path):
 def test_the_lock_holds_against_another_process_until_it_is_killed(tmp_path):
     run = stored(tmp_path)
     script = (
-        "import sys, pathlib; from engine.records.entries import as_notes
-from engine.runs.store import Run\n"
+        "import sys, pathlib; from engine.runs.store import Run\n"
         "with Run(pathlib.Path(sys.argv[1])).writing(): print(flush=True); input()"
     )
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": Path(__file__).parents[2]}

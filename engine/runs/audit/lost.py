@@ -4,10 +4,9 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from engine.records.base import PERSON
-from engine.records.entries import as_notes
 from engine.records.inputs import Inputs
 from engine.records.transcript import Element, State, fold, strings_in
-from engine.runs.audit.turns import AuditFinding, TracedTurn, replay
+from engine.runs.audit.turns import AuditFinding, TracedTurn, claims_in, replay
 
 _FACT_ID = re.compile(r"(?<![A-Za-z\d])F\d+")
 _SHRUNK_TO = 0.7
@@ -82,7 +81,7 @@ def _cited(element: Element) -> set[str]:
 def _facts(turns: Sequence[TracedTurn], complete: bool) -> Iterator[AuditFinding]:
     final = fold(traced.turn for traced in turns)
     kept = {fact for element in final.elements.values() for fact in _cited(element)}
-    kept.update(_FACT_ID.findall("\n".join(strings_in(as_notes(final.entries.values())))))
+    kept.update(_FACT_ID.findall("\n".join(strings_in(claims_in(final.entries.values())))))
     for objection in final.objections.values():
         kept.update(objection.facts, *(move.facts for move in objection.thread))
     last_cited: dict[str, tuple[TracedTurn, str]] = {}

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from engine.language import translate
 from engine.records.base import CODE, PERSON, Record
+from engine.records.entries import Entry, Notices, as_notes
 from engine.records.events import Call, Event, Restarted, Spoke
 from engine.records.transcript import Element, State, Turn
 
@@ -69,6 +71,11 @@ def replay(turns: Iterable[TracedTurn]) -> Iterator[tuple[TracedTurn, State]]:
     for traced in turns:
         yield traced, state
         state.apply(traced.turn)
+
+
+def claims_in(entries: Iterable[Entry]) -> dict[str, Any]:
+    """The entries by tag, less the warnings that code carried over from a parent run."""
+    return as_notes(entry for entry in entries if entry.type != Notices().type)
 
 
 def same(old: Element | None, new: Element) -> bool:

@@ -4,10 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from engine.checks.figures import KnownFigures
 from engine.records.base import CODE, PERSON
-from engine.records.entries import as_notes
 from engine.records.inputs import Inputs
 from engine.records.transcript import State, Turn, fold, strings_in
-from engine.runs.audit.turns import AuditFinding, TracedTurn
+from engine.runs.audit.turns import AuditFinding, TracedTurn, claims_in
 
 
 def find_unsupported(
@@ -53,7 +52,7 @@ def _draft(record: Turn | State) -> Iterator[tuple[str, str]]:
     elements = record.elements.values() if isinstance(record, State) else record.elements
     yield from ((element.id, element.text()) for element in elements)
     entries = record.entries.values() if isinstance(record, State) else record.entries
-    for name, note in as_notes(entries).items():
+    for name, note in claims_in(entries).items():
         fields = note if isinstance(note, dict) else {name: note}
         yield from ((field, "\n".join(strings_in(value))) for field, value in fields.items())
 
