@@ -9,6 +9,7 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 import httpx2
+from socksio import SOCKSError
 
 from engine.evidence.limits import check_size
 from engine.evidence.reading import Reading, format_of, to_source
@@ -88,7 +89,7 @@ def download(url: str, guard: Guard | None = None) -> Download:
         raise UnreadableError(name, Cause.TIMEOUT) from None
     except (httpx2.InvalidURL, ValueError):
         raise UnreadableError(name, Cause.BAD_URL) from None
-    except (httpx2.HTTPError, OSError) as error:
+    except (httpx2.HTTPError, OSError, SOCKSError) as error:
         raise UnreadableError(name, Cause.CONNECTION, printable(str(error))) from None
     raise UnreadableError(name, Cause.REDIRECTS)
 
@@ -96,7 +97,7 @@ def download(url: str, guard: Guard | None = None) -> Download:
 def _client(name: str, *, use_proxy: bool) -> httpx2.Client:
     try:
         return httpx2.Client(timeout=_SILENCE_SECONDS, trust_env=use_proxy, headers=_HEADERS)
-    except (ValueError, ImportError, httpx2.InvalidURL):
+    except (ValueError, httpx2.InvalidURL):
         # The variable is named and not shown, since it may hold a password.
         variables = [each for each in os.environ if each.upper() in _PROXY_VARIABLES and os.environ[each]]
         unusable = [each for each in variables if not _is_usable_proxy(os.environ[each])]
@@ -106,7 +107,7 @@ def _client(name: str, *, use_proxy: bool) -> httpx2.Client:
 def _is_usable_proxy(address: str) -> bool:
     try:
         httpx2.HTTPTransport(proxy=address if "://" in address else f"http://{address}").close()
-    except (ValueError, ImportError, httpx2.InvalidURL):
+    except (ValueError, httpx2.InvalidURL):
         return False
     return True
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.evidence import limits
-from engine.evidence.formats.extract import PartlyScanned
 from engine.evidence.formats.slack_export import is_day
 from engine.evidence.reading import Reading, format_of, is_kept_verbatim, to_source
 from engine.evidence.text import printable, read_bytes
@@ -97,19 +96,7 @@ def reading_warnings(source: Source, lang: str) -> list[str]:
     by_cause: dict[tuple[str, bool], list[Omission]] = {}
     for omission in source.omissions:
         by_cause.setdefault((omission.cause, bool(omission.part)), []).append(omission)
-    warnings = [_omitted(source.name, omissions, lang) for omissions in by_cause.values()]
-    if not isinstance(source, PartlyScanned):
-        return warnings
-    pages = _brief_list([str(page) for page in source.scanned_pages], lang)
-    return [
-        *warnings,
-        translate(
-            lang,
-            "Pages of {name} that are only pictures were not read: {pages}. Run OCR to include them.",
-            name=source.name,
-            pages=pages,
-        ),
-    ]
+    return [_omitted(source.name, omissions, lang) for omissions in by_cause.values()]
 
 
 def _omitted(name: str, omissions: Sequence[Omission], lang: str) -> str:

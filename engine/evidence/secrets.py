@@ -50,7 +50,7 @@ _ASSIGNED = re.compile(
     r"|(?:api|access|secret|private|account|app)[ _-]?key)"
     r"""(?:\\?["'])?\*{0,2}[ \t]{0,20}(?P<sign>=>|:=|[:=：|]|is )\*{0,2}[ \t]{0,20}(?P<quote>\\?["'`])?"""
     r"""(?P<value>(?:(?!&\w+=)[^\s"'`\\,;|\x7f-\U0010ffff]){6,500}+)""",
-    re.IGNORECASE,
+    re.IGNORECASE | re.ASCII,
 )
 _PASSWORD_NAMES = ("password", "passwd", "passphrase", "pwd", "密码", "口令")
 _NOT_A_VALUE = re.compile(

@@ -141,3 +141,13 @@ def test_plain_text_imports_no_heavy_reader():
     modules = subprocess.check_output([sys.executable, "-c", code], text=True, env=environment).split()
     assert "engine.evidence.text" in modules
     assert not {"docx", "openpyxl", "pypdfium2", "lxml", "httpx2"} & set(modules)
+
+
+def test_too_much_text_is_refused_before_any_is_read_and_binary_files_do_not_count(monkeypatch):
+    write("notes/a.md", "more/b.log", text="x" * 60)
+    Path("notes/c.bin").write_bytes(bytes(range(256)))
+    monkeypatch.setattr(limits, "MAX_TOTAL_CHARACTERS", 100)
+    assert names("notes", "notes/a.md") == ["notes/a.md"]
+    monkeypatch.setattr("engine.evidence.load.load_document", lambda *args: pytest.fail("A file was read."))
+    with pytest.raises(InputError, match="With more, the sources hold over"):
+        load("notes", "more")

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -142,3 +143,50 @@ def test_an_instance_without_json_gives_one_warning_with_the_remedy(site, reply)
     site.pages["/search"] = reply
     (warning,) = search_web(["a", "b"], searxng_url=site.url("/search"), allowed_hosts=[]).warnings
     assert "search.formats" in warning
+
+
+def test_engines_that_are_down_are_named_instead_of_no_pages(site):
+    reply = {"results": [], "unresponsive_engines": [["brave", "too many requests"], ["bing", "timeout"]]}
+    site.pages["/search"] = (200, {}, json.dumps(reply).encode())
+    (warning,) = search_web(["a", "b"], searxng_url=site.url("/"), allowed_hosts=[]).warnings
+    assert warning.endswith("did not answer: brave (too many requests), bing (timeout).")
+
+
+def test_a_page_is_read_in_its_declared_charset_and_loses_its_keys(site):
+    page = "Цена\npassword: tr0ub4dor\n".encode("koi8-r")
+    site.pages["/a"] = (200, {"Content-Type": "text/plain; charset=koi8-r"}, page)
+    source = load_document(site.url("/a?token=" + "a1" * 12))
+    assert (source.name, source.text) == (site.url("/a?token=[masked key]"), "Цена\npassword: [masked key]\n")
+
+
+@pytest.fixture
+def proxy(site, monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    return lambda address: monkeypatch.setenv("ALL_PROXY", address)
+
+
+def test_an_unusable_proxy_is_named_without_its_password(site, proxy):
+    proxy(f"socks://me:hunter@127.0.0.1:{site.server_port}")
+    with pytest.raises(InputError, match="the proxy in ALL_PROXY cannot be used") as caught:
+        load_document(site.url("/page"))
+    assert "hunter" not in str(caught.value)
+
+
+@pytest.mark.parametrize("speaks_socks", [True, False])
+def test_a_socks5_proxy_is_used_or_its_failure_named(site, proxy, speaks_socks):
+    class Socks(Handler):
+        def handle(self):
+            self.rfile.read(3)
+            self.wfile.write(b"\x05\x00" if speaks_socks else b"HTTP/1.0 400")
+            if self.rfile.read(10):
+                self.wfile.write(b"\x05\x00\x00\x01" + bytes(6))
+                super().handle()
+
+    site.RequestHandlerClass = Socks
+    proxy(f"socks5://127.0.0.1:{site.server_port}")
+    if speaks_socks:
+        assert load_document(site.url("/page")).text == "Fees\nIt costs 12.\n"
+    else:
+        with pytest.raises(InputError, match="connection failed"):
+            load_document(site.url("/page"))

@@ -3,18 +3,13 @@
 from collections.abc import Sequence
 
 from engine.evidence import limits
+from engine.evidence.secrets import mask_keys
 from engine.evidence.unreadable import UnreadableError
 from engine.records.evidence import Attribution, Omission, Source
 from engine.safe import one_line
 
 _PLACE_CHARACTERS = 80
 _OLDER = "[older] "
-
-
-class PartlyScanned(Source):
-    """A source of which some pages are only pictures. The loader turns them into a warning."""
-
-    scanned_pages: list[int]
 
 
 class Extract:
@@ -57,7 +52,7 @@ class Extract:
         """Unless `place` says otherwise, the heading names the place of what follows."""
         if title := one_line(text):
             self.gap()
-            self.paragraph(title, place or title[:_PLACE_CHARACTERS])
+            self.paragraph(title, place or mask_keys(title)[:_PLACE_CHARACTERS])
             self._headings.append((len(self._lines), level))
 
     def row(self, cells: Sequence[str], place: str | None = None) -> None:

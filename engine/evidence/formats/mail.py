@@ -1,5 +1,6 @@
 """A mail as a person sees it, however it was stored: its header, its body, then each attachment."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -10,12 +11,15 @@ from engine.evidence.formats import webpage
 from engine.evidence.formats.extract import Extract
 from engine.evidence.formats.mail_body import Voice, name_of, voiced
 from engine.evidence.reading import Reading, format_of, to_source
+from engine.evidence.secrets import mask_keys
 from engine.evidence.split.tables import csv_rows
 from engine.evidence.unreadable import Cause, UnreadableError
 from engine.records.evidence import VERBATIM_FORMATS, Source
 from engine.safe import one_line
 
 _SUBJECT_IN_PLACE = 60
+# Mail programs also use `blockquote` to indent.
+_CITES = re.compile(r"""<blockquote[^<>]{0,500}?(?:type=["']?cite|gmail_quote)""", re.IGNORECASE)
 
 
 @dataclass
@@ -53,7 +57,7 @@ def mail_source(mails: Iterable[Mail], name: str, reading: Reading) -> Source:
             mail.date.isoformat(timespec="minutes") if mail.date else None,
             older=False,
         )
-        subject = one_line(mail.subject) or "(no subject)"
+        subject = mask_keys(one_line(mail.subject)) or "(no subject)"
         day = f"{mail.date:%Y-%m-%d}" if mail.date else None
         place = ", ".join(filter(None, [subject[:_SUBJECT_IN_PLACE], day]))
         extract.attribute(sender.speaker, sender.date)
@@ -80,7 +84,12 @@ def _write_body(extract: Extract, body: Body, name: str, sender: Voice, place: s
         text = seen.text
         for omission in seen.omissions:
             extract.omit(omission.cause, place, omission.detail)
-    for voice, paragraph in voiced(text.split("\n"), sender, wrapped=not body.is_html):
+    for voice, paragraph in voiced(
+        text.split("\n"),
+        sender,
+        wrapped=not body.is_html,
+        indents=body.is_html and not _CITES.search(body.text),
+    ):
         if not paragraph:
             extract.gap()
         else:

@@ -7,22 +7,31 @@ from typing import NamedTuple
 from engine.evidence.formats.dates import date_in
 
 _QUOTE_MARKS = re.compile(r"(?: {0,3}>(?![=\d$€£¥])){1,50} ?|")
-_WROTE = re.compile(r"(?:\bwrote|\bwrites|a écrit|escribió|\bschrieb\b.{0,100}|写道|寫道) ?[:：]$")
+_WROTE = re.compile(
+    r"(?:\bwrote|\bwrites|a écrit|escribió|escreveu"
+    r"|ha scritto|написал(?:\(?а\)?)?|\bschrieb\b.{0,100}|写道|寫道) ?[:：]$"
+)
 _ON_DATE = re.compile(r"(?:On|Am|Le|El) .{0,40}\d|在 ?\d")
 _AFTER_TIME = re.compile(
     r".*\d(?:日|:\d\d)?(?:\s?[AP]\.?M\b\.?)?(?: \(?(?:UTC|GMT|[A-Z]{1,2}[SD]T)\)?)?[\s,，]+"
 )
 _ADDRESS = re.compile(r"[<\[(]\s*(?:mailto:)?([^<>\[\]()\s]+@[^<>\[\]()\s]+)[^>\])]*[>\])]+")
+_CLOCK = re.compile(r"\d:\d\d")
 _BANNER = re.compile(
     r"-{2,} ?(?:Original Message|Forwarded message|原始邮件|转发的?邮件|回复的原邮件) ?-{2,}"
     r"|Begin forwarded message:",
     re.IGNORECASE,
 )
-_FROM = re.compile(r"[|*\s]*(?:From|Von|De|发件人|寄件者|差出人) ?[:：][|*\s]*(.+?)[|\s]*$")
-_SENT = re.compile(
-    r"[|*\s]*(?:Sent|Date|Gesendet|Datum|Envoyé|Enviado|发送时间|发送日期|日期|时间|送信日時) ?[:：]"
+_FROM = re.compile(
+    r"[|*\s]*(?:From|Von|Van|De|Da|Från|Fra|От|发件人|寄件者|差出人) ?[:：][|*\s]*(.+?)[|\s]*$"
 )
-_SUBJECT = re.compile(r"[|*\s]*(?:Subject|Betreff|Objet|Asunto|主题|主旨|件名) ?[:：]")
+_SENT = re.compile(
+    r"[|*\s]*(?:Sent|Date|Gesendet|Verzonden|Inviato|Skickat|Sendt|Отправлено"
+    r"|Datum|Envoyé|Enviado|发送时间|发送日期|日期|时间|送信日時) ?[:：]"
+)
+_SUBJECT = re.compile(
+    r"[|*\s]*(?:Subject|Betreff|Onderwerp|Oggetto|Assunto|Ämne|Emne|Тема|Objet|Asunto|主题|主旨|件名) ?[:：]"
+)
 _OWN_LINE = re.compile(r"\s|[-*•|>]|\d{1,3}[.)] |[^\s:]{1,30}(?: \S{1,20})?[:：](?: |$)")
 _WRAP_COLUMNS = range(55, 81)
 _LONGEST_INTRODUCTION = 300
@@ -41,8 +50,13 @@ def name_of(sender: str) -> str | None:
     return _ADDRESS.sub("", sender).strip(" \t\"'*,，") or (address[1] if address else None)
 
 
-def voiced(lines: Sequence[str], sender: Voice, *, wrapped: bool) -> Iterator[tuple[Voice, str]]:
-    """Each paragraph or blank line, with whose words it holds. `wrapped` lines are joined again."""
+def voiced(
+    lines: Sequence[str], sender: Voice, *, wrapped: bool, indents: bool
+) -> Iterator[tuple[Voice, str]]:
+    """Each paragraph or blank line, with whose words it holds.
+
+    `wrapped` lines are joined again. With `indents`, a quote that nothing introduces is only indented text.
+    """
     marked = [_unquoted(line) for line in lines]
     paragraphs = list(_unwrapped(marked)) if wrapped else marked
     filled = [index for index, (_, text) in enumerate(paragraphs) if text.strip()]
@@ -50,7 +64,7 @@ def voiced(lines: Sequence[str], sender: Voice, *, wrapped: bool) -> Iterator[tu
     for position, index in enumerate(filled):
         depth, text = paragraphs[index]
         following = [paragraphs[at] for at in filled[position + 1 : position + 6]]
-        voice = voices.get(depth, Voice())
+        voice = voices.get(depth) or (voices[max(at for at in voices if at < depth)] if indents else Voice())
         if introduced := _introduced(text.strip(), depth, following):
             level, voice = introduced
             voices = {above: known for above, known in voices.items() if above < level} | {level: voice}
@@ -96,8 +110,12 @@ def _introduced(text: str, depth: int, following: Sequence[tuple[int, str]]) -> 
         # "From: Leeds" and "Date: 3 May" may be a delivery.
         if any(map(_SUBJECT.match, headers)) or (sent and "@" in text):
             return depth, Voice(name_of(sender[1]), date_in(sent))
-    if _WROTE.search(text) and (next_depth > depth or (_ON_DATE.match(text) and ("@" in text or depth))):
+    is_dated = _ON_DATE.match(text) and ("@" in text or depth or _CLOCK.search(text))
+    if _WROTE.search(text) and (next_depth > depth or is_dated):
         return max(depth, next_depth), Voice(_writer(text), date_in(text))
+    # In any language, an address and a colon stand before what that person wrote.
+    if next_depth > depth and text.endswith((":", "：")) and (address := _ADDRESS.search(text)):
+        return next_depth, Voice(address[1], date_in(text))
     return None
 
 

@@ -1,5 +1,6 @@
 """Outlook's .msg files."""
 
+import re
 from dataclasses import replace
 from functools import partial
 from io import BytesIO
@@ -30,6 +31,7 @@ _HTML, _COMPRESSED_RTF, _RECIPIENT_TYPE, _DISPLAY_NAME, _SHORT_FILENAME = (
 _RECIPIENT_KINDS = {"To": 1, "Cc": 2}
 _ATTACHED_MESSAGE = "__substg1.0_3701000D"
 _PROPERTIES = "__properties_version1.0"
+_EXCHANGE_ADDRESS = re.compile(r" </o=[^<>]*>", re.IGNORECASE)
 _ONLY_RTF = translatable("a body stored only as Outlook's rich text was not read; save the mail as .eml")
 
 
@@ -49,7 +51,7 @@ def read(data: bytes, name: str, reading: Reading) -> Source:
 
 def _mail(storage: Storage, name: str) -> Mail:
     message = Message(storage)
-    headers = {"From": header_text(message.sender or "")}
+    headers = {"From": _EXCHANGE_ADDRESS.sub("", header_text(message.sender or ""))}
     for label, kind in _RECIPIENT_KINDS.items():
         headers[label] = ", ".join(
             f"{each.name} <{each.email_address}>" if "@" in each.email_address != each.name else each.name
@@ -74,6 +76,10 @@ def _attachment(storage: Storage, name: str) -> Attachment:
     for inner in storage.storages:
         if inner.name == _ATTACHED_MESSAGE and any(stream.name == _PROPERTIES for stream in inner.streams):
             return Attachment(title, partial(_mail, _as_file(inner), name))
+    if stored.mime_type == "multipart/signed":  # The whole mail, as it was signed.
+        return Attachment("signed.eml", stored.file_bytes or b"")
+    if title.endswith(".p7m"):
+        return Attachment(title, UnreadableError(name, Cause.ENCRYPTED))
     return Attachment(title, stored.file_bytes or b"")
 
 

@@ -64,6 +64,10 @@ def _moment(timestamp: str) -> datetime:
     return datetime.fromtimestamp(float(timestamp), UTC)
 
 
+def _date(timestamp: str) -> str:
+    return _moment(timestamp).isoformat(timespec="minutes")
+
+
 def _clock(timestamp: str) -> str:
     return f"{_moment(timestamp):%Y-%m-%d %H:%M} UTC"
 
@@ -73,7 +77,7 @@ class _Writer:
         self, extract: Extract, channel: str | None, messages: Sequence[Message], people: People
     ) -> None:
         self._extract = extract
-        self._channel = f"#{channel}, " if channel else ""
+        self._channel = f"#{channel} " if channel else ""
         self._people = people
         self._by_time = {message["ts"]: message for message in messages}
         self._profiles = {
@@ -89,7 +93,7 @@ class _Writer:
         earlier = event.get("previous_message") or event.get("original") or {}
         self._place = self._channel + _clock(event["ts"])
         author = self._author(earlier | message)
-        date = _moment(event["ts"]).isoformat(timespec="minutes")
+        date = _date(event["ts"])
         label = f"[{_clock(event['ts'])}] {author.name}" + (f" ({author.title})" if author.title else "")
         if _thread(event) != event["ts"]:
             parent = self._by_time.get(_thread(event)) or {"user": event.get("parent_user_id")}
@@ -106,14 +110,14 @@ class _Writer:
             self._extract.attribute(author.name, date, older=True)
             self._say(f"{author.name}, since changed or deleted", self._text(earlier))
         for card in message.get("attachments") or []:
-            self._card(card, author, date)
+            self._card(card, author, event["ts"])
 
     def _say(self, label: str, text: str) -> None:
         if text.strip():
             for line in f"{label}: {text.strip()}".split("\n"):
                 self._extract.paragraph(line, self._place)
 
-    def _card(self, card: Message, sharer: Person, date: str) -> None:
+    def _card(self, card: Message, sharer: Person, timestamp: str) -> None:
         """A shared message, a link's preview or an app's report: not the words of whoever posted it."""
         fields = [
             f"{field.get('title') or ''} {field.get('value') or ''}" for field in card.get("fields") or []
@@ -126,8 +130,8 @@ class _Writer:
             *_texts(card.get("blocks")),
         ]
         origin = card.get("author_name") or card.get("service_name")
-        self._extract.attribute(origin, None if origin else date)
-        label = f"Shared by {sharer.name}" + (f", from {origin}" if origin else "")
+        self._extract.attribute(origin, None if origin else _date(timestamp))
+        label = f"[{_clock(timestamp)}] Shared by {sharer.name}" + (f", from {origin}" if origin else "")
         self._say(label, self._plain("\n".join(filter(None, parts)) or card.get("fallback") or ""))
 
     def _author(self, message: Message) -> Person:

@@ -32,6 +32,7 @@ _NEW_SPEAKER = re.compile(r">>|- ")
 _SENTENCE_END = re.compile(r"""[.!?。！？]["'”’)\]]?$""")
 _UNSPACED = re.compile(f"[{HAN}，、]{{2}}")
 _LONGEST_LINE = 400
+_LONGEST_LINE_SECONDS = 30
 
 
 @dataclass
@@ -124,9 +125,15 @@ def _joined(remarks: Sequence[_Remark]) -> list[_Remark]:
             or last.speaker != remark.speaker
             or _NEW_SPEAKER.match(remark.text)
             or len(last.text) > _LONGEST_LINE
+            or _seconds(remark.time) - _seconds(last.time) > _LONGEST_LINE_SECONDS
             or (remark.opens_cue and _SENTENCE_END.search(last.text[-2:]))
         ):
             joined.append(remark)
         else:
             last.text += ("" if _UNSPACED.match(last.text[-1:] + remark.text[:1]) else " ") + remark.text
     return joined
+
+
+def _seconds(time: str) -> int:
+    hours, minutes, seconds = map(int, time.split(":"))
+    return 3600 * hours + 60 * minutes + seconds
