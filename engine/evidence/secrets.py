@@ -23,15 +23,21 @@ _SYSTEM = re.compile(
 )
 _DOCUMENTS = (".md", ".markdown", ".rst", ".html", ".pdf", ".docx", ".odt", ".rtf", ".pptx", ".eml", ".msg")
 
-# Each starts with a literal, which `re` finds fast; what may stand before it is checked afterwards.
-_ISSUED_KEY = re.compile(
-    r"(?:AKIA|ASIA)[A-Z0-9]{16}\b|LTAI[A-Za-z0-9]{12,20}\b|AKID[A-Za-z0-9]{32}\b|AIza[\w-]{35}"
-    r"|(?:gh[pousr]_|hf_|npm_|gsk_|xai-|whsec_|shpat_|dop_v1_)[A-Za-z0-9]{30,}|github_pat_\w{30,}"
-    r"|[sr]k_(?:live|test)_[A-Za-z0-9]{16,}|(?:glpat-|GOCSPX-|pypi-AgE|ya29\.)[\w-]{20,}"
-    r"|sk-(?=[\w-]{0,80}?[A-Za-z0-9]{20})[\w-]{20,}|x(?:ox[abeprs]|app)-\d[A-Za-z0-9-]{15,}"
-    r"|SG\.[\w-]{20,30}\.[\w-]{30,}|eyJ[\w-]{8,500}+\.eyJ[\w-]{8,8000}+\.[\w-]{10,}",
-    re.ASCII,
-)
+# The prefixes that services give their keys, and what follows. Searching for each prefix on its own is
+# many times faster than searching for all in one pattern.
+_ISSUED_FORMS = {
+    "AKIA ASIA": r"[A-Z0-9]{16}\b",
+    "LTAI": r"[A-Za-z0-9]{12,20}\b",
+    "AKID": r"[A-Za-z0-9]{32}\b",
+    "AIza": r"[\w-]{35}",
+    "ghp_ gho_ ghu_ ghs_ ghr_ hf_ npm_ gsk_ xai- whsec_ shpat_ dop_v1_": r"[A-Za-z0-9]{30,}",
+    "sk_live_ sk_test_ rk_live_ rk_test_": r"[A-Za-z0-9]{16,}",
+    "github_pat_ glpat- GOCSPX- pypi-AgE ya29.": r"[\w-]{20,}",
+    "sk-": r"(?=[\w-]{0,80}?[A-Za-z0-9]{20})[\w-]{20,}",
+    "xox xapp": r"[a-z]?-\d[A-Za-z0-9-]{15,}",
+    "SG.": r"[\w-]{20,30}\.[\w-]{30,}",
+    "eyJ": r"[\w-]{8,500}+\.eyJ[\w-]{8,8000}+\.[\w-]{10,}",
+}
 _IN_CONTEXT = [
     re.compile(pattern, re.ASCII)
     for pattern in (
@@ -41,23 +47,25 @@ _IN_CONTEXT = [
         r"""uthorization["']?: *["']?Basic +([A-Za-z0-9+/]{12,}=*)""",
     )
 ]
+_WORD_START = re.compile(r"(?<![A-Za-z0-9])|(?<=\\[nrt])")
 _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY[A-Z ]{0,10}-----")
 _KEY_LINE = re.compile(r"(?<![\\A-Za-z0-9+/])[A-Za-z0-9+/=]{32,}|(?<=\\[nr])[A-Za-z0-9+/=]{32,}")
 _LAST_KEY_LINE = re.compile(r"""(?:[\s>"'#]|\\[nr]|\[older\])++([A-Za-z0-9+/=]+)""")
 _LONGEST_PRIVATE_KEY = 20_000
+_PASSWORD_NAMES = ("password", "passwd", "passphrase", "pwd", "密码", "口令")
+_KEY_NAMES = ("secret", "token", "key", "密钥")
+_KEY_KIND = re.compile(r"(?:api|access|secret|private|account|app|signing|encryption)[ _-]?$")
 _ASSIGNED = re.compile(
-    r"(?P<name>password|passwd|passphrase|pwd|密码|口令|secret|token|密钥"
-    r"|(?:api|access|secret|private|account|app)[ _-]?key)"
+    f"(?P<name>{'|'.join((*_PASSWORD_NAMES, *_KEY_NAMES))})"
     r"""(?:\\?["'])?\*{0,2}[ \t]{0,20}(?P<sign>=>|:=|[:=：|]|is )\*{0,2}[ \t]{0,20}(?P<quote>\\?["'`])?"""
     r"""(?P<value>(?:(?!&\w+=)[^\s"'`\\,;|\x7f-\U0010ffff]){6,500}+)""",
     re.IGNORECASE | re.ASCII,
 )
-_PASSWORD_NAMES = ("password", "passwd", "passphrase", "pwd", "密码", "口令")
 _NOT_A_VALUE = re.compile(
     r"[$%]?[<{\[(]|\$[A-Z_]+$|[*x.]+$|~?/\w+/|\w+://|[\w.]+[(\[]|[a-z_]+(?:\.[a-z_]+)+$|(?i:your|example)"
     r"|(?i:argon2|bcrypt|scrypt|pbkdf2|sha-?\d|aes-?\d|base64)|[<>=]*\d+[-+~]|\$?\d+[.:/]\d|[A-Z]+-\d+$"
 )
-_PAGING = re.compile(r"(?:page|next|continuation|cursor|sync|idempotency|request)[ _-]?$", re.IGNORECASE)
+_PAGING = re.compile(r"(?:page|next|continuation|cursor|sync|idempotency|request)[ _-]?$")
 _VALUE_END = re.compile(r"[ \t]*(?:$|[^\w \t]|[^\x00-\x7f])", re.MULTILINE)
 _SHORTEST_KEY = 16
 
@@ -106,18 +114,28 @@ def masked(source: Source) -> Source:
 
 
 def _keys(text: str) -> Iterator[tuple[int, int]]:
-    for key in _ISSUED_KEY.finditer(text):
-        before = text[max(0, key.start() - 2) : key.start()]
-        if not (before[-1:].isascii() and before[-1:].isalnum()) or before[0] == "\\":
-            yield key.span()
+    for prefixes, rest in _ISSUED_FORMS.items():
+        for prefix in filter(text.__contains__, prefixes.split()):
+            keys = re.finditer(re.escape(prefix) + rest, text, re.ASCII)
+            yield from (key.span() for key in keys if _WORD_START.match(text, key.start()))
     for pattern in _IN_CONTEXT:
         yield from (key.span(1) for key in pattern.finditer(text))
     for header in _PRIVATE_KEY.finditer(text):
         yield from _private_key_lines(text, header.end())
-    for assigned in _ASSIGNED.finditer(text):
+    for assigned in _assignments(text):
         value = assigned["value"] if assigned["quote"] else assigned["value"].rstrip(".)]}*")
         if _is_secret(value, assigned):
             yield assigned.start("value"), assigned.start("value") + len(value)
+
+
+def _assignments(text: str) -> Iterator[re.Match[str]]:
+    lowered = text.encode(errors="replace").lower().decode()  # Unlike `str.lower`, this moves nothing.
+    for label in filter(lowered.__contains__, (*_PASSWORD_NAMES, *_KEY_NAMES)):
+        for found in re.finditer(label, lowered):
+            before = lowered[max(0, found.start() - 14) : found.start()]
+            is_of_secret = _KEY_KIND.search(before) if label == "key" else not _PAGING.search(before)
+            if is_of_secret and (assigned := _ASSIGNED.match(text, found.start())):
+                yield assigned
 
 
 def _private_key_lines(text: str, start: int) -> Iterator[tuple[int, int]]:
@@ -136,7 +154,7 @@ def _private_key_lines(text: str, start: int) -> Iterator[tuple[int, int]]:
 def _is_secret(value: str, assigned: re.Match[str]) -> bool:
     """A label is not enough, since specifications say "Password: required" and "token: 12-character"."""
     text, name = assigned.string, assigned["name"]
-    if _NOT_A_VALUE.match(value) or _PAGING.search(text[max(0, assigned.start() - 14) : assigned.start()]):
+    if _NOT_A_VALUE.match(value):
         return False
     has_digit, has_letter = any(map(str.isdigit, value)), any(map(str.isalpha, value))
     # A bare number may be a JSON value, which a mask would break.

@@ -58,7 +58,7 @@ def test_a_key_is_masked_and_nothing_around_it(text, key):
         "Password: required. Password: 12-character minimum. The password is argon2id.",
         "Password: AUTH-1234",
         "The secret is consistency. Cost per token: 0.000002. Bearer authentication-is-required-here",
-        "token = os.environ['TOKEN'], API_KEY=${API_KEY}, PASSWORD=<yours>, api_key: YOUR_API_KEY_GOES_HERE_1",
+        "token = os.environ['TOKEN'], API_KEY=${API_KEY}, PASSWORD=<yours>, api_key: YOUR_API_KEY_HERE_1",
         '{"password": 12345678, "token": 12345678901234567890}',
         "密码：8-20位字母和数字",
         "https://a.example:8080/@sam and https://a.example:80,sam@a.example",

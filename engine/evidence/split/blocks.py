@@ -124,10 +124,11 @@ class _Scanner:
         return 0
 
     def _fence_end(self, at: int, fence: str) -> int:
-        closer = re.compile(rf"\s*{fence}+\s*$")
-        return next(
-            (n for n in range(at + 1, len(self._lines)) if closer.match(self._lines[n])), len(self._lines)
-        )
+        for index in range(at + 1, len(self._lines)):
+            line = self._lines[index].strip()
+            if line.startswith(fence) and not line.strip(fence[0]):
+                return index
+        return len(self._lines)
 
     def _rst_row_end(self, at: int) -> int:
         """A row of a list table goes on while its cells are indented past its star."""
