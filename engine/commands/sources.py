@@ -27,7 +27,7 @@ def sources(paths: tuple[str, ...], with_text: bool, as_json: bool) -> None:
     from engine.settings import load_settings
 
     settings = load_settings()
-    loaded = load_sources(paths, home=settings.home)
+    loaded = load_sources(paths, home=settings.home, encoding=settings.encoding)
     sized = [(source, Library([source]).tokens) for source in loaded.sources]
     if as_json:
         listed = [

@@ -99,14 +99,21 @@ def _client(name: str, *, use_proxy: bool) -> httpx2.Client:
         return httpx2.Client(timeout=_SILENCE_SECONDS, trust_env=use_proxy, headers=_HEADERS)
     except (ValueError, httpx2.InvalidURL):
         # The variable is named and not shown, since it may hold a password.
-        variables = [each for each in os.environ if each.upper() in _PROXY_VARIABLES and os.environ[each]]
-        unusable = [each for each in variables if not _is_usable_proxy(os.environ[each])]
-        raise UnreadableError(name, Cause.BAD_PROXY, ", ".join(unusable or variables)) from None
+        raise UnreadableError(name, Cause.BAD_PROXY, ", ".join(unusable_proxies()) or "NO_PROXY") from None
+
+
+def unusable_proxies() -> list[str]:
+    """The names of the proxy variables that httpx2 refuses."""
+    return [
+        name
+        for name, address in os.environ.items()
+        if name.upper() in _PROXY_VARIABLES and address and not _is_usable_proxy(address)
+    ]
 
 
 def _is_usable_proxy(address: str) -> bool:
     try:
-        httpx2.HTTPTransport(proxy=address if "://" in address else f"http://{address}").close()
+        httpx2.Proxy(address if "://" in address else f"http://{address}")
     except (ValueError, httpx2.InvalidURL):
         return False
     return True

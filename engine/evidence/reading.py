@@ -1,5 +1,6 @@
 """From a file's bytes to a `Source`, whatever its format."""
 
+import re
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path, PurePath
@@ -53,6 +54,7 @@ _OTHER_SUFFIXES = {
     Cause.MEDIA: ".png .jpg .jpeg .gif .webp .heic .bmp .tif .tiff .svg .ico .mp3 .mp4 .mov",
 }
 _UNSUPPORTED = {suffix: cause for cause, suffixes in _OTHER_SUFFIXES.items() for suffix in suffixes.split()}
+_MAILBOX = re.compile(rb"From \S{1,300} +\w{3} \w{3} +\d\d? \d\d:\d\d")
 _GUESSED = translatable("the encoding was guessed to be {detail}; if letters look wrong, set MOOT_ENCODING")
 
 
@@ -79,6 +81,8 @@ def format_of(suffix: str, name: str, data: bytes = b"") -> str:
     suffix = suffix.lower()
     if data.startswith(b"{\\rtf"):  # Many programs save this as .doc.
         return "rtf"
+    if _MAILBOX.match(data):  # Thunderbird and Apple Mail give it no suffix.
+        return "mail"
     if suffix in _UNSUPPORTED:
         raise UnreadableError(name, _UNSUPPORTED[suffix], suffix)
     return _FORMATS.get(suffix, "text")

@@ -58,7 +58,7 @@ _KEY_KIND = re.compile(r"(?:api|access|secret|private|account|app|signing|encryp
 _ASSIGNED = re.compile(
     f"(?P<name>{'|'.join((*_PASSWORD_NAMES, *_KEY_NAMES))})"
     r"""(?:\\?["'])?\*{0,2}[ \t]{0,20}(?P<sign>=>|:=|[:=：|]|is )\*{0,2}[ \t]{0,20}(?P<quote>\\?["'`])?"""
-    r"""(?P<value>(?:(?!&\w+=)[^\s"'`\\,;|\x7f-\U0010ffff]){6,500}+)""",
+    r"""(?P<value>(?:(?!&\w{1,40}=|\)\]|\]\(|</)[^\s"'`\\,;|\x7f-\U0010ffff]){6,500}+)""",
     re.IGNORECASE | re.ASCII,
 )
 _NOT_A_VALUE = re.compile(

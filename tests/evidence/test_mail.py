@@ -2,6 +2,7 @@ from email.message import EmailMessage
 from pathlib import Path
 
 import pytest
+from compressed_rtf import compress
 
 from engine.errors import InputError
 from engine.evidence import limits
@@ -99,7 +100,7 @@ def test_wrapped_lines_are_joined_but_not_lists_or_short_lines():
 def test_the_html_part_is_read_since_that_is_what_a_person_sees():
     message = mail("Fee $49$59")
     message.add_alternative(
-        '<p>Fee <span hidden>$49</span>$59</p><blockquote type="cite">Too dear.</blockquote>', subtype="html"
+        '<p>Fee <s>$49</s>$59</p><blockquote type="cite">Too dear.</blockquote>', subtype="html"
     )
     assert body_of(read(message)) == ["Fee $59", "[older] Too dear."]
     assert body_of(read(mail("<p>Terms:</p><blockquote>Net 30</blockquote>", subtype="html"))) == [
@@ -208,3 +209,9 @@ def test_an_outlook_file_with_a_file_and_a_mail_attached():
     ]
     with pytest.raises(InputError, match=r"damaged or not a \.msg file"):
         read(data[:700], "a.msg")
+
+
+def test_outlook_s_rich_text_is_read_where_its_plain_twin_would_mislead():
+    rich = compress(rb"{\rtf1\ansi Fee {\strike $49}$59 for 10{\super 6} calls\par}")
+    data = compound_file(storage({0x0C1A: "Lee", 0x1000: "Fee $49$59 for 106 calls", 0x1009: rich}, 32))
+    assert read(data, "a.msg").text.endswith("Fee $59 for 10^6 calls\n")

@@ -47,3 +47,9 @@ def test_omissions_are_grouped_by_cause_with_their_places():
         "In a.pdf, the font Song {0} has no text.",
         "In a.pdf, a picture was not read (p1, p2, p3, p4, p5, p6, p7, p8 and 2 more).",
     ]
+
+
+def test_the_encoding_setting_is_used(moot, monkeypatch):
+    Path("a.txt").write_bytes("Цена\n".encode("koi8-r"))
+    monkeypatch.setenv("MOOT_ENCODING", "koi8-r")
+    assert moot("sources", "a.txt", "--text", "--json").json["sources"][0]["text"] == "Цена\n"

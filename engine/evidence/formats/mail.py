@@ -7,7 +7,7 @@ from datetime import datetime
 from pathlib import PurePath
 
 from engine.evidence import limits
-from engine.evidence.formats import webpage
+from engine.evidence.formats import rtf, webpage
 from engine.evidence.formats.extract import Extract
 from engine.evidence.formats.mail_body import Voice, name_of, voiced
 from engine.evidence.reading import Reading, format_of, to_source
@@ -24,7 +24,8 @@ _CITES = re.compile(r"""<blockquote[^<>]{0,500}?(?:type=["']?cite|gmail_quote)""
 
 @dataclass
 class Body:
-    text: str
+    content: str | bytes
+    """Bytes are RTF."""
     is_html: bool = False
 
 
@@ -78,23 +79,31 @@ def mail_source(mails: Iterable[Mail], name: str, reading: Reading) -> Source:
 
 
 def _write_body(extract: Extract, body: Body, name: str, sender: Voice, place: str) -> None:
-    text = body.text
-    if body.is_html:
-        seen = webpage.read(text.encode("utf-8-sig"), name)
-        text = seen.text
-        for omission in seen.omissions:
-            extract.omit(omission.cause, place, omission.detail)
-    for voice, paragraph in voiced(
-        text.split("\n"),
-        sender,
-        wrapped=not body.is_html,
-        indents=body.is_html and not _CITES.search(body.text),
-    ):
+    content = body.content
+    is_plain = isinstance(content, str) and not body.is_html
+    try:
+        seen = Source(name=name, text=str(content)) if is_plain else _laid_out(content, name, place)
+    except UnreadableError as error:
+        extract.skip(error, place)
+        return
+    for omission in seen.omissions:
+        extract.omit(omission.cause, place, omission.detail)
+    indents = isinstance(content, str) and body.is_html and not _CITES.search(content)
+    for voice, paragraph in voiced(seen.text.split("\n"), sender, wrapped=is_plain, indents=indents):
         if not paragraph:
             extract.gap()
         else:
             extract.attribute(voice.speaker, voice.date, older=voice.older)
             extract.paragraph(paragraph, f"{place}, quoted history" if voice.older else place)
+
+
+def _laid_out(content: str | bytes, name: str, place: str) -> Source:
+    page = Extract(name, "mail")
+    if isinstance(content, bytes):
+        rtf.read_into(page, content, name, place)
+    else:
+        webpage.read_into(page, content, name, place)
+    return page.source()
 
 
 def _write_attachment(extract: Extract, attachment: Attachment, reading: Reading, place: str) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from io import BytesIO
 
+from compressed_rtf import decompress  # type: ignore[import-untyped]
 from olefile import OleFileIO
 from oxmsg import Message
 from oxmsg.attachment import Attachment as StoredAttachment
@@ -17,7 +18,6 @@ from engine.evidence.formats.mime import header_text
 from engine.evidence.reading import Reading
 from engine.evidence.text import decode
 from engine.evidence.unreadable import Cause, UnreadableError
-from engine.language import translatable
 from engine.records.evidence import Source
 
 # Property ids, from MS-OXPROPS.
@@ -32,7 +32,8 @@ _RECIPIENT_KINDS = {"To": 1, "Cc": 2}
 _ATTACHED_MESSAGE = "__substg1.0_3701000D"
 _PROPERTIES = "__properties_version1.0"
 _EXCHANGE_ADDRESS = re.compile(r" </o=[^<>]*>", re.IGNORECASE)
-_ONLY_RTF = translatable("a body stored only as Outlook's rich text was not read; save the mail as .eml")
+_LOST_IN_PLAIN_TEXT = re.compile(rb"\\(?:strike|super|sub|deleted|trowd)\b")
+_MOST_RTF_GROWTH = 8
 
 
 def read(data: bytes, name: str, reading: Reading) -> Source:
@@ -59,14 +60,23 @@ def _mail(storage: Storage, name: str) -> Mail:
             if each.properties.int_prop_value(_RECIPIENT_TYPE) == kind
         )
     mail = Mail(message.subject, headers, message.sent_date)
-    if html := message.properties.binary_prop_value(_HTML):
-        mail.bodies.append(Body(decode(html, name, message.properties.body_encoding), is_html=True))
-    elif text := message.html_body or message.body:
-        mail.bodies.append(Body(text.replace("\r\n", "\n"), is_html=bool(message.html_body)))
-    elif message.properties.binary_prop_value(_COMPRESSED_RTF):
-        mail.faults.append(_ONLY_RTF)
+    mail.bodies.append(_body(message, name))
     mail.attachments = [_attachment(each, name) for each in storage.iter_attachment_storages()]
     return mail
+
+
+def _body(message: Message, name: str) -> Body:
+    if html := message.properties.binary_prop_value(_HTML):
+        return Body(decode(html, name, message.properties.body_encoding), is_html=True)
+    if message.html_body:
+        return Body(message.html_body, is_html=True)
+    plain = (message.body or "").replace("\r\n", "\n")
+    if packed := message.properties.binary_prop_value(_COMPRESSED_RTF):
+        limits.check_size(len(packed) * _MOST_RTF_GROWTH, name, unpacked=True)
+        rich: bytes = decompress(packed)
+        if not plain.strip() or _LOST_IN_PLAIN_TEXT.search(rich):
+            return Body(rich)
+    return Body(plain)
 
 
 def _attachment(storage: Storage, name: str) -> Attachment:
