@@ -29,10 +29,7 @@ def take_in_edits(path: Path, parent: BaseResult, state: State, turn: Turn) -> l
             update = {"content": content, "parent": moved_to}
             turn.elements.append(element.model_copy(update=update | ({"flagged": None} if fields else {})))
     if edits.changed:
-        pinned = dict((state.latest(Pinned) or Pinned()).pinned)
-        for element_id, fields in edits.changed.items():
-            pinned[element_id] = sorted({*pinned.get(element_id, []), *fields})
-        turn.entries.append(Pinned(pinned=pinned))
+        turn.entries.append((state.latest(Pinned) or Pinned()).extended(edits.changed))
     draft = {**state.elements, **{element.id: element for element in turn.elements}}
     kept = [element for element in draft.values() if element.id not in turn.dropped]
     if faults := set(reader.faults(kept)) - set(reader.faults(list(state.elements.values()))):

@@ -5,7 +5,6 @@ from engine.kinds.document.record import Document
 from engine.kinds.prd.record import PRD
 from engine.kinds.review.record import Review
 from engine.records.result import BaseResult
-from engine.records.result import UnsourcedFigure as UnsourcedFigure
 
 
 class Result(BaseResult):
