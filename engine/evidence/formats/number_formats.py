@@ -11,13 +11,18 @@ _LONGEST_CODE = 255
 _TOKEN = re.compile(r'"[^"]*"?|\[[^\]]*\]|[\\!_*].|general|G/通用格式|e[-+]0+|.', re.IGNORECASE | re.DOTALL)
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)\s*(-?\d+(?:\.\d+)?(?:[eE]\+?\d{1,2})?)\]")
 _COMPARISONS = {
-    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge, "=": operator.eq, "<>": operator.ne,
-}  # fmt: skip
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "=": operator.eq,
+    "<>": operator.ne,
+}
 _ELAPSED = re.compile(r"\[(h+|m+|s+)\]")
 _DIGITS = ("0", "#", "?")
 _GENERAL = ("general", "g/通用格式", "@")
 _EXACT = Context(prec=700, rounding=ROUND_HALF_UP)
-_NOTICEABLE = Decimal("0.005")
+NOTICEABLE = Decimal("0.005")
 """The share by which rounding must move a number for the stored one to be given too."""
 
 
@@ -39,15 +44,20 @@ def shown(value: float, code: str, *, from_1904: bool = False) -> str:
             return _moment(value, section, from_1904)
         except (OverflowError, ValueError):
             return general(value)
-    text, exact = _number(abs(value), section)
+    text, is_off = _number(abs(value), section)
     words = "".join(section.texts)
     # A section for negative numbers prints its own sign, unless it only turns them red.
     is_signed = section is not sections[0] and words.split() != "".join(sections[0].texts).split()
     if any(each.condition for each in sections):
         is_signed = bool(re.search(r"[-−(]", words))
-    sign = "-" * (value < 0)
-    text = (sign if not is_signed and re.search(r"\d", text) else "") + text.strip()
-    return f"{text} [={sign}{exact}]" if exact else text
+    text = ("-" if value < 0 and not is_signed and re.search(r"\d", text) else "") + text.strip()
+    percents = section.codes.count("%")
+    return with_stored(text, value * 100**percents, "%" * percents) if is_off else text
+
+
+def with_stored(text: str, value: float, unit: str = "") -> str:
+    """`$1.2M [=1240000]`, so that rounding never changes a number unseen."""
+    return f"{text} [={value:.{12 if abs(value) >= 1000 else 6}g}{unit}]"
 
 
 def shown_text(text: str, code: str) -> str:
@@ -107,12 +117,12 @@ def _chosen(sections: tuple[_Section, ...], value: float) -> _Section:
     return _sections("General")[0]
 
 
-def _number(value: float, section: _Section) -> tuple[str, str]:
-    """The text, and the stored number if the text is noticeably off it."""
+def _number(value: float, section: _Section) -> tuple[str, bool]:
+    """The text, and whether it is noticeably off the value."""
     codes, texts = section.codes, list(section.texts)
     places = [index for index, code in enumerate(codes) if code in _DIGITS or code in _GENERAL]
     if not places:
-        return "".join(texts), ""
+        return "".join(texts), False
     first, last = places[0], places[-1]
     first -= codes[first - 1 : first] == (".",)
     stored = Decimal(general(value)).scaleb(2 * codes.count("%"))
@@ -120,7 +130,7 @@ def _number(value: float, section: _Section) -> tuple[str, str]:
     if is_fraction or any(code in _GENERAL or code[:2] in ("e+", "e-") for code in codes):
         while is_fraction and last + 1 < len(codes) and codes[last + 1] in tuple("/123456789"):
             last += 1
-        return "".join([*texts[:first], general(float(stored)), *texts[last + 1 :]]), ""
+        return "".join([*texts[:first], general(float(stored)), *texts[last + 1 :]]), False
     point = codes.index(".", first) if "." in codes[first : last + 2] else last + 1
     whole, decimals = [at for at in places if at < point], [at for at in places if at > point]
     commas = [
@@ -144,9 +154,7 @@ def _number(value: float, section: _Section) -> tuple[str, str]:
         texts[at] = digit
     if not needed and codes[point : point + 1] == (".",):
         texts[point] = ""
-    is_off = abs(rounded - scaled) > _NOTICEABLE * scaled and scaled > Decimal("1e-9")
-    exact = general(float(stored)) if stored >= 1000 else f"{float(stored):.6g}"
-    return "".join(texts), (exact + "%" * codes.count("%") if is_off else "")
+    return "".join(texts), abs(rounded - scaled) > NOTICEABLE * scaled and value > 1e-9
 
 
 def _moment(serial: float, section: _Section, from_1904: bool) -> str:

@@ -27,7 +27,6 @@ from engine.records.evidence import Source
 SCANNED = translatable("a page that is only a picture was not read (run OCR to include it)")
 NO_TEXT = translatable("a font does not say which characters it draws, so text is missing or may be wrong")
 DRAWING = translatable("a drawing was not read, but for its labels")
-COMMENT = translatable("a comment was left out")
 DYNAMIC_FORM = translatable("the answers in an XFA form were not read (print it to PDF to include them)")
 
 _MARGIN_SHARE = 0.1
@@ -94,7 +93,7 @@ def _read_page(
     """The page's lines and tables, and the causes of what they leave out."""
     glyphs, quarters = read_glyphs(page, name)
     drawing, added = read_drawing(page, quarters), read_annotations(page, quarters)
-    mark_struck(glyphs, drawing.level + added.strokes)
+    strokes = mark_struck(glyphs, drawing.level + added.strokes)
     mark_hidden(glyphs, page, drawing, quarters)
     sheet = Box(*page.get_bbox()).turned(quarters)
     margin = (sheet.top - sheet.bottom) * _MARGIN_SHARE
@@ -110,7 +109,7 @@ def _read_page(
     ends = min(heights, default=0), max(heights, default=0)
     items = [
         item if isinstance(item, Table) else _line(item, number, body, ends)
-        for item in with_tables(lines, drawing.level, drawing.upright, number)
+        for item in with_tables(lines, list(set(drawing.level) - strokes), drawing.upright, number)
     ]
     causes = {
         seen.PICTURE if has_body else SCANNED: pictures or added.has_picture,
@@ -118,7 +117,7 @@ def _read_page(
         seen.STRUCK: any(glyph.struck for glyph in glyphs),
         seen.HIDDEN: any(glyph.hidden for glyph in glyphs),
         NO_TEXT: any(glyph.unmapped for glyph in glyphs),
-        COMMENT: added.has_comment,
+        seen.COMMENT: added.has_comment,
     }
     return items, [cause for cause, applies in causes.items() if applies]
 

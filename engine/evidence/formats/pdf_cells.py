@@ -9,6 +9,7 @@ from engine.evidence.formats.pdf_words import Word, text_of
 
 GUTTER = 0.85
 """In font sizes. A narrower gap is a space."""
+_PLACED_GUTTER = 0.4
 MARKER = re.compile(r"\W|[(（\[]?(?:\d{1,3}(?:\.\d+)*|[A-Za-z]|[ivx]+)[.)）\]、]|\d+(?:\.\d+)+|\[\w+\]")
 FIGURE = re.compile(r"\S*\d\S*")
 _FIRST_WORD = re.compile(r"[!-~]+|.")
@@ -52,7 +53,8 @@ def split_at_gaps(words: list[Word], order: int) -> Iterator[Piece]:
     for index, (before, word) in enumerate(pairwise(words), 1):
         is_marker = index == 1 and MARKER.fullmatch(before.text)
         is_sign = before.text in "$€£¥" and word.text[0].isdigit()
-        if word.left - before.right > (3 if is_marker else GUTTER) * word.size and not is_sign:
+        gutter = 3 if is_marker else _PLACED_GUTTER if word.placed else GUTTER
+        if word.left - before.right > gutter * word.size and not is_sign:
             yield Piece(words[start:index], order)
             start = index
     yield Piece(words[start:], order)

@@ -49,6 +49,8 @@ class Glyph:
     """Whether a space stands before it."""
     unmapped: bool
     """Whether its font fails to say which character it is."""
+    after_typed_space: bool = False
+    """PDFium also makes up spaces, where it sees a gap."""
     struck: bool = False
     hidden: bool = False
 
@@ -87,12 +89,13 @@ def _characters(layer: Any, count: int) -> list[tuple[Glyph, float]]:
     found: list[tuple[Glyph, float]] = []
     looks: dict[int, Look] = {}
     rect, x, y = raw.FS_RECTF(), c_double(), c_double()
-    spaced = False
+    spaced = typed = False
     for index in range(count):
         text = chr(min(raw.FPDFText_GetUnicode(layer, index), 0x10FFFF))
         unmapped = raw.FPDFText_HasUnicodeMapError(layer, index) == 1
         if (text.isspace() and not unmapped) or not (handle := raw.FPDFText_GetTextObject(layer, index)):
             spaced = spaced or text not in "\r\n"
+            typed = typed or not raw.FPDFText_IsGenerated(layer, index)
             continue
         if (key := addressof(handle.contents)) not in looks:
             looks[key] = _look(layer, index, handle)
@@ -107,8 +110,8 @@ def _characters(layer: Any, count: int) -> list[tuple[Glyph, float]]:
             text, spaced = unicodedata.normalize("NFC", text + _ACCENTS[before.text]), before.spaced
             found.pop()
         text, unmapped = _drawn(text, look.font, unmapped)
-        found.append((Glyph(text, box, y.value, look, spaced, unmapped), x.value))
-        spaced = False
+        found.append((Glyph(text, box, y.value, look, spaced, unmapped, typed), x.value))
+        spaced = typed = False
     return found
 
 
@@ -146,14 +149,15 @@ def _look(layer: Any, index: int, handle: Any) -> Look:
     )
 
 
-def mark_struck(glyphs: list[Glyph], rules: list[Rule]) -> None:
-    """A rule through the middle of letters strikes them if it ends where they do. A chart's grid does not."""
+def mark_struck(glyphs: list[Glyph], rules: list[Rule]) -> set[Rule]:
+    """Gives the rules that cross letters and end where they do, as the grid of a chart does not."""
     lines: defaultdict[int, list[Glyph]] = defaultdict(list)
     for glyph in sorted(glyphs, key=lambda glyph: glyph.middle) if rules else []:
         if not glyph.look.degrees:
             size = min(glyph.look.size, 100)
             for height in range(round(glyph.baseline + 0.18 * size), round(glyph.baseline + 0.48 * size) + 1):
                 lines[height].append(glyph)
+    strokes = set()
     for rule in set(rules):
         line = lines.get(round(rule.at), [])
         first, last = (bisect_left(line, x, key=lambda glyph: glyph.middle) for x in (rule.start, rule.end))
@@ -162,6 +166,8 @@ def mark_struck(glyphs: list[Glyph], rules: list[Rule]) -> None:
             if overhang < 0.7 * line[first].look.size:
                 for glyph in line[first:last]:
                     glyph.struck = True
+                strokes.add(rule)
+    return strokes
 
 
 def mark_hidden(glyphs: list[Glyph], page: pdfium.PdfPage, drawing: Drawing, quarters: int) -> None:

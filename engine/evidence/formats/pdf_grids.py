@@ -92,6 +92,8 @@ def ruled_rows(lines: list[list[Word]], bars: set[Rule], posts: set[Rule]) -> li
     for band in reversed(range(len(ys) - 1)):
         places = [owners[band, column] for column in range(len(xs) - 1)]
         row = [texts.get(place, []) for place in places]
+        if all(owners.get((band + 1, column)) == place for column, place in enumerate(places)):
+            continue  # The rule over it was only an underline, or a stroke through text.
         if len(set(places)) == 1:
             rows.append([row[0], *[[]] * (len(row) - 1)])
         elif (rows or len(ys) == 2 or len(row[0]) > 3) and all(
@@ -112,7 +114,8 @@ def _owners(
     cells: dict[tuple[int, int], list[Piece]],
 ) -> dict[tuple[int, int], tuple[int, int]]:
     """For each band and column, the first cell of the merged cell that it is part of."""
-    bars_at, posts_at = defaultdict(list), defaultdict(list)
+    bars_at: defaultdict[float, list[Rule]] = defaultdict(list)
+    posts_at: defaultdict[float, list[Rule]] = defaultdict(list)
     for rules, found in ((bars, bars_at), (posts, posts_at)):
         for rule in rules:
             found[rule.at].append(rule)

@@ -141,7 +141,7 @@ class _Layout:
         if above.page == line.page and step > self._leading * 1.25:
             return False
         finished = _FINISHED.search(above.text[-6:])
-        is_title = line.size > self._body_size * _LARGER and 0 < step < 1.4 and len(above.text) > 25
+        is_title = line.size > self._body_size * _LARGER and 0 < step < 1.4 and len(above.text) > 15
         if above.text.endswith(SOFT_HYPHEN) or (is_title and not finished and not line.text[0].isdigit()):
             return True
         if (line.text[0].islower() or above.text.endswith(",")) and not finished and len(above.text) > 25:

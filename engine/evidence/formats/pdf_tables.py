@@ -52,7 +52,10 @@ def with_tables(
             take(rows)
     for rows in list(_unruled(lines)):
         take(rows)
-    return [item for order, line in enumerate(lines) for item in (line, *tables[order]) if item]
+    items: list[list[Word] | Table] = []
+    for order, line in enumerate(lines):
+        items += [line, *tables[order]] if line else tables[order]
+    return items
 
 
 def _unruled(lines: list[list[Word]]) -> Iterator[list[Row]]:
@@ -63,6 +66,8 @@ def _unruled(lines: list[list[Word]]) -> Iterator[list[Row]]:
         piece for order, words in enumerate(lines) for piece in split_at_gaps(words, order)
     ):
         spans = [(piece.left, piece.right) for piece in line]
+        if len(block) == 1 and len(line) == len(block[0]):  # A header need not be aligned as its column is.
+            columns = []
         widened = merged_spans(columns + spans)
         is_near = block and block[-1][0].baseline - line[0].baseline < 3.6 * line[0].size
         bridges = any(
@@ -84,18 +89,25 @@ def _unruled(lines: list[list[Word]]) -> Iterator[list[Row]]:
         yield rows
 
 
+def _columns(block: list[list[Piece]]) -> list[tuple[float, float]]:
+    return merged_spans((piece.left, piece.right) for line in block for piece in line)
+
+
 def _aligned(block: list[list[Piece]]) -> list[Row]:
     while block and len(block[-1]) == 1 and block[-1][0].left < block[0][0].right:
         block.pop()
     full = [line for line in block if len(line) > 1]
-    columns = merged_spans((piece.left, piece.right) for line in block for piece in line)
+    columns = _columns(block[1:])
+    has_loose_header = len(full) > 2 and len(block[0]) == len(columns)
+    columns = columns if has_loose_header else _columns(block)
     if len(full) < 2 or len(columns) < 2 or 3 * len(full) < len(block):
         return []
     starts = [start for start, _ in columns]
     lines: list[Row] = [[[] for _ in columns] for _ in block]
     for line, pieces in zip(lines, block, strict=True):
-        for piece in pieces:
-            line[bisect_right(starts, piece.left) - 1].append(piece)
+        for index, piece in enumerate(pieces):
+            in_order = has_loose_header and pieces is block[0]
+            line[index if in_order else bisect_right(starts, piece.left) - 1].append(piece)
     lengths = [median(len(piece.text) for line in lines for piece in line[at]) for at in range(len(columns))]
     # The columns of a page are written one after the other, and those of a table row by row.
     is_by_column = median(abs(line[-1].order - line[0].order) for line in full) >= max(2, len(block) / 2)

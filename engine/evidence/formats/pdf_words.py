@@ -28,6 +28,8 @@ class Word(NamedTuple):
     degrees: int = 0
     shift: int = 0
     """1 if raised, -1 if lowered."""
+    placed: bool = False
+    """Whether it was moved to its place, on a page whose other words follow a typed space."""
 
     @property
     def middle(self) -> float:
@@ -45,7 +47,7 @@ def text_of(words: Sequence[Word]) -> str:
     return written(runs)
 
 
-def printed_lines(glyphs: Iterable[Glyph]) -> list[list[Word]]:
+def printed_lines(glyphs: Sequence[Glyph]) -> list[list[Word]]:
     """In the order of the file, which keeps the columns of a page apart."""
     lines: list[list[Word]] = []
     main = None
@@ -59,7 +61,10 @@ def printed_lines(glyphs: Iterable[Glyph]) -> list[list[Word]]:
     return [_with_shifts(line) for line in lines]
 
 
-def _words(glyphs: Iterable[Glyph]) -> Iterator[Word]:
+def _words(glyphs: Sequence[Glyph]) -> Iterator[Word]:
+    types_spaces = 4 * sum(glyph.after_typed_space for glyph in glyphs) > sum(
+        glyph.spaced for glyph in glyphs
+    )
     group: list[Glyph] = []
     spaced = False
     for glyph in glyphs:
@@ -68,11 +73,11 @@ def _words(glyphs: Iterable[Glyph]) -> Iterator[Word]:
             continue
         glyph.spaced, spaced = glyph.spaced or spaced, False
         if group and not _joins(group[-1], glyph):
-            yield _word(group)
+            yield _word(group, types_spaces)
             group = []
         group.append(glyph)
     if group:
-        yield _word(group)
+        yield _word(group, types_spaces)
 
 
 def _joins(before: Glyph, glyph: Glyph) -> bool:
@@ -85,13 +90,14 @@ def _joins(before: Glyph, glyph: Glyph) -> bool:
     return is_level and not glyph.spaced and -size < glyph.box.left - before.box.right < 0.3 * size
 
 
-def _word(glyphs: Sequence[Glyph]) -> Word:
+def _word(glyphs: Sequence[Glyph], types_spaces: bool) -> Word:
     first, look = glyphs[0], glyphs[0].look
     text = "".join(" " * glyph.spaced + glyph.text for glyph in glyphs).lstrip()
     text = text.encode(errors="replace").decode()  # Half of a surrogate pair cannot be stored.
     left, right = min(glyph.box.left for glyph in glyphs), max(glyph.box.right for glyph in glyphs)
     baseline = (first.baseline + glyphs[-1].baseline) / 2
-    return Word(text, left, right, baseline, look.size, look.bold, first.spaced, look.degrees)
+    placed = types_spaces and not first.after_typed_space
+    return Word(text, left, right, baseline, look.size, look.bold, first.spaced, look.degrees, placed=placed)
 
 
 def _follows(main: Word, before: Word, word: Word) -> bool:

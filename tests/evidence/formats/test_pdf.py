@@ -195,6 +195,23 @@ def test_each_value_stands_under_its_column(rules, order):
     assert lines(source) == ["Plans.", *PLAN_ROWS, "Ask us."]
 
 
+def test_a_stroke_through_a_cell_is_no_rule_of_its_table():
+    rows = [["Plan", "Fee"], ["Team", "12 14"]]
+    page = [*cells(rows, [72, 200]), *grid([72, 202, 280], [714, 694, 674]), rule(204, 683, 216, 683)]
+    assert lines(read(page)) == ["| Plan | Fee |", "| Team | 14 |"]
+
+
+def test_a_header_may_be_aligned_otherwise_than_its_figures():
+    rows = [["Fir", "20", "25"], ["Oak", "30", "35"]]
+    page = cells([["Vendor", "Now", "Then"]], XS) + cells(rows, [72, 255, 335], top=680)
+    assert lines(read(page)) == ["| Vendor | Now | Then |", "| Fir | 20 | 25 |", "| Oak | 30 | 35 |"]
+
+
+def test_narrow_columns_are_told_from_typed_spaces():
+    rows = [["Our plan", "Year 1", "Year 2"], ["Team one", "100000", "200000"]]
+    assert lines(read(cells(rows, [72, 126, 168]))) == [f"| {' | '.join(row)} |" for row in rows]
+
+
 def test_a_table_on_a_turned_page_is_read_upright():
     page = ["0 1 -1 0 800 0 cm", *cells(PLANS, XS), *grid(XS, [714, 694, 674, 654, 634])]
     assert lines(read(page, page_keys="/Rotate 90")) == PLAN_ROWS
