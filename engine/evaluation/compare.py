@@ -80,7 +80,8 @@ def _fresh(inputs: Inputs, **changes: object) -> Inputs:
 
 
 def _finished(inputs: Inputs, settings: Settings, watcher: Watcher, run_index: RunIndex) -> Result:
-    run = run_index.run_for(inputs)
+    # Making a run adds passages to its inputs, which would give the review another identity on a second try.
+    run = run_index.run_for(inputs.model_copy())
     result = run.complete_result(Result) or asyncio.run(carry_out(run.inputs(), settings, watcher, run))
     if result.status != "complete":
         raise UnfinishedError(result)
