@@ -1,6 +1,8 @@
 """OpenDocument text, zipped or flat, with its tracked changes accepted."""
 
 import posixpath
+from collections.abc import Iterator
+from contextlib import contextmanager
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -26,24 +28,30 @@ _MOST_COLUMNS = 256
 
 
 def read(data: bytes, name: str) -> Source:
-    extract = Extract(name, "odt")
-    if data.lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"<"):
-        try:
-            with limited_depth(name):
-                Writer(extract, name).document(_File(name, None).read(parse_xml(data, name), None))
-        except XMLSyntaxError:
-            raise UnreadableError(name, Cause.DAMAGED, ".odt") from None
-    else:
-        with office_file(data, name, ".odt"), limited_depth(name), ZipFile(BytesIO(data)) as archive:
-            file = _File(name, archive)
-            manifest = file.part("META-INF/manifest.xml")
-            if manifest is not None and manifest.find(".//{*}encryption-data") is not None:
-                raise UnreadableError(name, Cause.ENCRYPTED)
-            Writer(extract, name).document(file.read(file.part("content.xml"), file.part("styles.xml")))
+    with opened(data, name, ".odt") as (file, content, common):
+        Writer(extract := Extract(name, "odt"), name).document(file.read(content, common))
     return extract.source()
 
 
-class _File:
+@contextmanager
+def opened(data: bytes, name: str, suffix: str) -> Iterator[tuple["File", Element | None, Element | None]]:
+    """The file, its content and its common styles, which the flat form keeps with the content."""
+    if data.lstrip(b"\xef\xbb\xbf \r\n\t").startswith(b"<"):
+        try:
+            with limited_depth(name):
+                yield File(name, None), parse_xml(data, name), None
+        except XMLSyntaxError:
+            raise UnreadableError(name, Cause.DAMAGED, suffix) from None
+        return
+    with office_file(data, name, suffix), limited_depth(name), ZipFile(BytesIO(data)) as archive:
+        file = File(name, archive)
+        manifest = file.part("META-INF/manifest.xml")
+        if manifest is not None and manifest.find(".//{*}encryption-data") is not None:
+            raise UnreadableError(name, Cause.ENCRYPTED)
+        yield file, file.part("content.xml"), file.part("styles.xml")
+
+
+class File:
     def __init__(self, name: str, archive: ZipFile | None) -> None:
         self._name, self._archive = name, archive
         self._members = set(archive.namelist() if archive else ())
@@ -79,19 +87,19 @@ class _File:
             attributes(page).get("background-color", "#ffffff") not in ("#ffffff", "transparent")
             for page in common.iter("{*}page-layout-properties")
         )
-        self.document.body = _Story(self, styles, on_white=is_blank).blocks(body)
+        self.document.body = Story(self, styles, on_white=is_blank).blocks(body)
         styles = Styles(common.iterchildren(*_STYLE_HOLDERS))
         for margin in common.iterfind("{*}master-styles/{*}master-page/*"):
             kind = tag(margin).partition("-")[0]
             if kind in ("header", "footer") and attributes(margin).get("display") != "false":
-                self.document.margins.append((kind, _Story(self, styles).blocks(margin)))
+                self.document.margins.append((kind, Story(self, styles).blocks(margin)))
         return self.document
 
 
-class _Story:
+class Story:
     """A flow of text: the body, a note or a text box."""
 
-    def __init__(self, file: _File, styles: Styles, *, on_white: bool = False) -> None:
+    def __init__(self, file: File, styles: Styles, *, on_white: bool = False) -> None:
         self._file, self._styles, self._on_white = file, styles, on_white
         self._outline: dict[int, int] = {}
         self._counts: dict[str, dict[int, int]] = {}
@@ -217,7 +225,7 @@ class _Story:
     def _note(self, note: Element, look: Run, *, is_endnote: bool) -> None:
         body = note.find("{*}note-body")
         if body is not None and look.is_seen and not self._deleting:
-            blocks = _Story(self._file, self._styles).blocks(body)
+            blocks = Story(self._file, self._styles).blocks(body)
             self._runs.append(self._file.document.add_note(blocks, is_endnote=is_endnote).mark)
 
     def _table(self, table: Element) -> Table:
@@ -252,7 +260,7 @@ class _Story:
 
     def _drawing(self, shape: Element) -> tuple[list[Run], list[Block]]:
         """What stands in the line, and what follows the paragraph."""
-        story = _Story(self._file, self._styles)
+        story = Story(self._file, self._styles)
         description = shape.findtext("{*}desc") or shape.findtext("{*}title") or ""
         if tag(shape) == "control":
             return [Run(f" {_shown_in(self._file.controls.get(attributes(shape).get('control')))} ")], []

@@ -44,6 +44,11 @@ class Part:
         keys = (key for key, link in self._links.items() if link.get("Type", "").endswith(f"/{kind}"))
         return self.linked(next(keys, None))
 
+    def target(self, kind: str) -> str:
+        """Names the related part without reading it. Empty if there is none."""
+        links = (link for link in self._links.values() if link.get("Type", "").endswith(f"/{kind}"))
+        return next((link.get("Target", "") for link in links), "")
+
     def related_root(self, kind: str) -> Element | None:
         return part.root if (part := self.related(kind)) else None
 
