@@ -122,12 +122,12 @@ class Seat:
 
     def _failure(self, error: BaseException) -> CallFailure:
         if isinstance(error, openai.APIStatusError):
-            key = error.request.headers.get("authorization", "").removeprefix("Bearer ")
-            secrets = [key, error.request.headers.get("api-key", "")]
-            response = error.response
-            return read_failure(
-                error.status_code, response.headers, response.text, self._route.endpoint, secrets
-            )
+            status, response = error.status_code, error.response
+            failure = read_failure(status, response.headers, response.text, self._route.endpoint, [])
+            if failure.trouble is Trouble.KEY:
+                # The server's words may quote the agent's key, which Moot does not know and so cannot mask.
+                return CallFailure(Trouble.KEY, f"HTTP {status}: its key was refused")
+            return failure
         passing = isinstance(error, openai.APIConnectionError | ConnectionError | TimeoutError)
         cause = brief_cause(f"{type(error).__name__}: {error}")
         return CallFailure(Trouble.SERVER if passing else Trouble.REFUSED, cause)

@@ -98,7 +98,7 @@ def test_a_resume_without_the_agent_says_so(endpoint):
     [
         (http_error(503), 5, "HTTP 503"),
         (Wire(travel="drop"), 5, "APIConnectionError"),
-        (http_error(401, "Bad key the-agents-key"), 1, r"Bad key \[key\]"),
+        (http_error(401, "Bad key the-agents-key"), 1, "401: its key was refused"),
         (Wire({"model": "own", "choices": []}), 1, "IndexError"),
     ],
 )
