@@ -46,9 +46,9 @@ def print_layout(layout: AnyLayout) -> None:
     on_terminal = sys.stdout.isatty()
     blocks = [*layout.trial(), *layout.screen(on_terminal)]
     if on_terminal:
-        _print_styled(blocks)
+        _print_styled(blocks, layout.t.colon)
         return
-    rows = _plain_rows(blocks)
+    rows = _plain_rows(blocks, layout.t.colon)
     # A pipe on Windows is often not UTF-8, and a result must not be lost to one character.
     encoding = sys.stdout.encoding or "utf-8"
     sys.stdout.write("\n".join([*rows, ""]).encode(encoding, "backslashreplace").decode(encoding))
@@ -74,7 +74,7 @@ def _marker(block: Paragraph | Item | Quote, bullet: str) -> str:
     return indent + "  " * (isinstance(block, Quote) and block.depth > 0)
 
 
-def _plain_rows(blocks: list[Block]) -> Iterator[str]:
+def _plain_rows(blocks: list[Block], colon: str) -> Iterator[str]:
     for block in _spaced(blocks):
         match block:
             case None:
@@ -89,21 +89,21 @@ def _plain_rows(blocks: list[Block]) -> Iterator[str]:
             case Code():
                 yield from (f"    {row}".rstrip() for row in block.text.split("\n"))
             case Table():
-                yield from _plain_rows(_as_list(block))
+                yield from _plain_rows(_as_list(block, colon), colon)
 
 
-def _as_list(table: Table) -> list[Block]:
+def _as_list(table: Table, colon: str) -> list[Block]:
     """A table that has no room, or no known width, to be drawn in."""
     header, *rows = table.rows
     blocks: list[Block] = []
     for first, *cells in rows or [header]:
         blocks.append(Item(first))
         named = zip(header[1:], cells, strict=True)
-        blocks += [Item(line(muted(name, ": "), cell), depth=1) for name, cell in named if cell]
+        blocks += [Item(line(muted(name, colon), cell), depth=1) for name, cell in named if cell]
     return blocks
 
 
-def _print_styled(blocks: list[Block]) -> None:
+def _print_styled(blocks: list[Block], colon: str) -> None:
     console = Console(highlight=False, markup=False, emoji=False)
     width = min(console.width, _WIDEST)
     with console:
@@ -111,10 +111,10 @@ def _print_styled(blocks: list[Block]) -> None:
             if isinstance(block, Unwrapped):
                 console.print(_text(block.line), soft_wrap=True)
             else:
-                console.print(_drawn(block, width), width=width)
+                console.print(_drawn(block, width, colon), width=width)
 
 
-def _drawn(block: Block | None, width: int) -> RenderableType:
+def _drawn(block: Block | None, width: int, colon: str) -> RenderableType:
     match block:
         case Heading():
             return _text(block.line, "bold underline" if block.level < 3 else "bold")
@@ -125,7 +125,7 @@ def _drawn(block: Block | None, width: int) -> RenderableType:
         case Code():
             return Padding(Text(block.text, "cyan", overflow="fold"), (0, 0, 0, 4), expand=False)
         case Table() if len(block.rows[0]) * _NARROWEST_COLUMN > width:
-            return Group(*(_drawn(item, width) for item in _as_list(block)))
+            return Group(*(_drawn(item, width, colon) for item in _as_list(block, colon)))
         case Table():
             grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
             for name in block.rows[0]:

@@ -69,7 +69,8 @@ def _quote(page: Page, fact: Fact) -> list[Block]:
         where = line(where, muted(t.aside(one_line(fact.context))))
     if "\n" in fact.quote.strip():
         return [Item(where), Quote(verbatim(fact.quote), depth=1)]
-    return [Item(line(where, " “", prose(fact.quote), "”"))]
+    opening, closing = t.pgettext("punctuation", "“"), t.pgettext("punctuation", "”")
+    return [Item(line(where, " ", opening, prose(fact.quote), closing))]
 
 
 def _thread(page: Page, objection: Objection) -> list[Block]:
