@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from engine.errors import InputError, ModelError, MootError
@@ -74,7 +74,8 @@ class _Batch:
     def __init__(
         self, settings: Settings, report: Callable[[str], None], notice: Callable[[str], None]
     ) -> None:
-        self._settings, self._report, self._notice = settings, report, notice
+        # Every job would repeat what is said of the models.
+        self._settings, self._report, self._notice = settings, report, cache(notice)
         self._pool = ModelPool(settings, ROLE_NAMES, notice)
         self._run_index = RunIndex(settings, "batches")
         # Reading is bound by the processor, so more threads would only hold up the calls.
@@ -86,8 +87,6 @@ class _Batch:
         async with self._pool, asyncio.TaskGroup() as workers:
             for _ in range(min(self._settings.concurrency, _MOST_OPEN_RUNS)):
                 workers.create_task(self._work(waiting))
-        for warning in self._pool.warnings("en"):
-            self._notice(warning)
         if self._pool.refusal:
             self._notice(f"The batch stopped. {self._pool.refusal}")
         return self._tally
@@ -122,6 +121,7 @@ class _Batch:
         if result := run.complete_result(Result):
             return result
         pool = self._pool if inputs.needs_model else None
+        watcher = Watcher(notice=self._notice)
         return await execute(
-            run, inputs if run.id == inputs.run_id else run.inputs(), self._settings, pool, Watcher()
+            run, inputs if run.id == inputs.run_id else run.inputs(), self._settings, pool, watcher
         )

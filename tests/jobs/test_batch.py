@@ -57,3 +57,10 @@ def test_a_bad_key_stops_a_batch_at_once_and_a_rerun_finishes_it(moot, endpoint)
     assert "The batch stopped" in ran.stderr
     endpoint.reset()
     assert moot("batch", "jobs/all.jsonl").code == 0
+
+
+def test_a_warning_about_the_model_comes_once_and_before_the_first_result(moot, endpoint):
+    write_jobs({"question": "Move?"}, {"question": "Hire?"})
+    ran = moot("batch", "jobs/all.jsonl", "-m", "ollama:a", "--base-url", endpoint.url)
+    assert ran.stderr.count("OLLAMA_CONTEXT_LENGTH=8192") == 1
+    assert ran.stderr.index("OLLAMA_CONTEXT_LENGTH") < ran.stderr.index("1 of 2 jobs")
