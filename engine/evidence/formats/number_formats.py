@@ -37,6 +37,8 @@ class _Section(NamedTuple):
 
 def shown(value: float, code: str, *, from_1904: bool = False) -> str:
     """Dates are given as ISO 8601, which has one reading. Empty if the format hides the number."""
+    if code == "General":
+        return general(value)
     sections = _sections(code)
     section = _chosen(sections, value)
     if section.time_letters:
@@ -117,26 +119,50 @@ def _chosen(sections: tuple[_Section, ...], value: float) -> _Section:
     return _sections("General")[0]
 
 
-def _number(value: float, section: _Section) -> tuple[str, bool]:
-    """The text, and whether it is noticeably off the value."""
-    codes, texts = section.codes, list(section.texts)
+class _Places(NamedTuple):
+    """Where a section's digits go, as indexes of its tokens."""
+
+    first: int
+    last: int
+    point: int
+    whole: list[int]
+    decimals: list[int]
+    commas: list[int]
+    thousands: int
+    """How often the number is divided by 1,000."""
+    is_general: bool
+    """Fractions and powers of ten are given as plain numbers too."""
+
+
+@lru_cache(maxsize=512)
+def _places(codes: tuple[str, ...]) -> _Places | None:
     places = [index for index, code in enumerate(codes) if code in _DIGITS or code in _GENERAL]
     if not places:
-        return "".join(texts), False
+        return None
     first, last = places[0], places[-1]
     first -= codes[first - 1 : first] == (".",)
-    stored = Decimal(general(value)).scaleb(2 * codes.count("%"))
     is_fraction = "/" in codes[first : last + 2] and "?" in codes
-    if is_fraction or any(code in _GENERAL or code[:2] in ("e+", "e-") for code in codes):
-        while is_fraction and last + 1 < len(codes) and codes[last + 1] in tuple("/123456789"):
-            last += 1
-        return "".join([*texts[:first], general(float(stored)), *texts[last + 1 :]]), False
+    while is_fraction and last + 1 < len(codes) and codes[last + 1] in tuple("/123456789"):
+        last += 1
     point = codes.index(".", first) if "." in codes[first : last + 2] else last + 1
     whole, decimals = [at for at in places if at < point], [at for at in places if at > point]
     commas = [
         at for at in range(first, len(codes)) if codes[at] == "," and codes[at - 1] in (*_DIGITS, ",", ".")
     ]
     thousands = sum(not whole or whole[-1] < at < point or at > last for at in commas)
+    is_general = is_fraction or any(code in _GENERAL or code[:2] in ("e+", "e-") for code in codes)
+    return _Places(first, last, point, whole, decimals, commas, thousands, is_general)
+
+
+def _number(value: float, section: _Section) -> tuple[str, bool]:
+    """The text, and whether it is noticeably off the value."""
+    codes, texts = section.codes, list(section.texts)
+    if (places := _places(codes)) is None:
+        return "".join(texts), False
+    first, last, point, whole, decimals, commas, thousands, is_general = places
+    stored = Decimal(general(value)).scaleb(2 * codes.count("%"))
+    if is_general:
+        return "".join([*texts[:first], general(float(stored)), *texts[last + 1 :]]), False
     scaled = stored.scaleb(-3 * thousands)
     rounded = scaled.quantize(Decimal(1).scaleb(-len(decimals)), context=_EXACT)
     digits, _, fraction = f"{rounded:f}".partition(".")

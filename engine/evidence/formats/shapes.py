@@ -10,6 +10,7 @@ from engine.evidence.formats.markup import integer, tag
 from engine.evidence.formats.numerals import bullet, numeral
 from engine.evidence.formats.package import Part, R
 from engine.evidence.formats.seen import Run
+from engine.evidence.formats.shape_order import Frame, arranged
 from engine.evidence.formats.symbols import to_unicode
 
 _SHAPES = {"sp", "cxnSp", "pic", "graphicFrame", "grpSp", "contentPart"}
@@ -21,13 +22,7 @@ _FIRST_NUMERALS = {
     "circleN": "①",
     "ea1ChsP": "一",
 }
-_SAME_HEIGHT = 180_000
-"""Half a centimetre. Shapes whose tops are nearer stand side by side."""
-_MOST_CUTS = 6
 
-Frame = tuple[int, int, int, int]
-"""Left, top, right and bottom."""
-_Placed = tuple[Frame, list[Block]]
 Inheritance = Callable[[Element], Sequence[Element]]
 """Gives the shapes and list styles from which a placeholder takes what it does not say itself."""
 
@@ -55,10 +50,9 @@ class Shapes:
         return self.in_reading_order(list(shapes_in(parent)))
 
     def in_reading_order(self, shapes: Sequence[Element]) -> list[Block]:
-        """The file's own order is that in which the shapes were drawn."""
         read = [(shape, self.shape(shape)) for shape in shapes]
         placed = [(self.frame(shape) or (0, 0, 0, 0), blocks) for shape, blocks in read if blocks]
-        return [block for _, blocks in _ordered(placed) for block in blocks]
+        return list(arranged(placed))
 
     def frame(self, shape: Element) -> Frame | None:
         for holder in (shape, *self._inherited(shape)):
@@ -137,21 +131,6 @@ class Shapes:
                 Paragraph(runs, _marker([each for each in styles if each is not None], level, counts))
             )
         return blocks
-
-
-def _ordered(placed: list[_Placed], axis: int = 0, cuts: int = 0) -> list[_Placed]:
-    """Cut the shapes into columns where a gap runs right down, each column into bands, and so on."""
-    if len(placed) < 2 or cuts == _MOST_CUTS:
-        return sorted(placed, key=lambda item: (item[0][1] // _SAME_HEIGHT, item[0][0]))
-    groups: list[list[_Placed]] = []
-    reach = 0
-    for frame, blocks in sorted(placed, key=lambda item: item[0][axis]):
-        if not groups or frame[axis] >= reach - _SAME_HEIGHT // 2:
-            groups.append([])
-            reach = frame[axis + 2]
-        groups[-1].append((frame, blocks))
-        reach = max(reach, frame[axis + 2])
-    return [item for group in groups for item in _ordered(group, 1 - axis, cuts + 1)]
 
 
 def _marker(styles: Sequence[Element], level: int, counts: dict[int, int]) -> str:

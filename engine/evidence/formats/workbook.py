@@ -90,7 +90,8 @@ class _Workbook:
     def _add_cells(self, sheet: Sheet, root: Element) -> None:
         backdrops = root.iterchildren("{*}tableParts", "{*}conditionalFormatting", "{*}picture")
         is_on_white = next(backdrops, None) is None
-        formulas = {at: text for at, cell in _cells(root) if (text := self._unsaved_formula(cell))}
+        cells = () if next(root.iter("{*}f"), None) is None else _cells(root)
+        formulas = {at: text for at, cell in cells if (text := self._unsaved_formula(cell))}
         numbers = {at: formulas.get(at) or _number(cell) for at, cell in _cells(root)} if formulas else {}
         calculator = Calculator(numbers)
         for at, cell in _cells(root):
