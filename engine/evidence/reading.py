@@ -120,6 +120,7 @@ def _read(data: bytes, name: str, file_format: str, reading: Reading) -> Source:
 
 
 def _read_text(data: bytes, name: str, file_format: str, reading: Reading) -> Source:
+    limits.check_lines(data, name)
     text = decode(data, name, reading.encoding)
     source = None
     if file_format == "json" and '"ts"' in text:

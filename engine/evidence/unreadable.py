@@ -32,6 +32,7 @@ class Cause(Enum):
     NEEDS_SCRIPTS = translatable("it shows no text without JavaScript"), "Print it to PDF"
     BAD_JSON = translatable("it is not valid JSON at line {detail}"), _AS_TEXT
     TOO_DEEP = translatable("it is nested too deeply"), _AS_TEXT
+    TOO_MANY_LINES = translatable("it has over {detail} lines"), "Give only the part that matters"
     TOO_MANY_PARTS = translatable("it holds over {detail} attachments"), "Export fewer messages"
     SECRET = translatable("may hold credentials"), "Save it, and give it as a file of its own"
     BAD_PROXY = (

@@ -124,6 +124,7 @@ def test_webvtt_gives_each_voice_its_own_words():
         (["Go.", "Note: it rains.", "Stop."], [(None, "Go."), (None, "Note: it rains."), (None, "Stop.")]),
         (["{\\an8}<i>SAM: Ready?</i>\n- Yes."], [("SAM", "SAM: Ready?"), (None, "- Yes.")]),
         (["we<00:00:01.500><c> pay</c>", "we pay", "we pay\nten"], [(None, "we pay ten")]),
+        (["Zoe\u0308:\xa0Yes."], [("Zoë", "Zoë: Yes.")]),
         (["ten", "ten"], [(None, "ten ten")]),
     ],
 )  # fmt: skip

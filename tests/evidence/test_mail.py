@@ -43,6 +43,14 @@ def test_every_transfer_and_charset_gives_the_same_text(transfer, charset):
     assert source.omissions == []
 
 
+@pytest.mark.parametrize("transfer", ["base64", "quoted-printable"])
+def test_lines_padded_on_the_way_read_the_same(transfer):
+    text = "£" + "1234567890" * 12
+    head, _, body = bytes(mail(text, cte=transfer)).partition(b"\n\n")
+    padded = [part.replace(b"\n", b"  \r\n") for part in (head + b"\n", body)]
+    assert body_of(read(b"\r\n".join(padded))) == [text]
+
+
 def test_a_fact_carries_its_sender_and_date_and_history_its_own():
     source = read(
         mail(
@@ -144,7 +152,7 @@ def test_mail_within_mail_ends_at_the_limit(as_file):
     assert reading_warnings(source, "en") == ["Skipped in a.eml: message.eml (it is nested too deeply)."]
 
 
-@pytest.mark.parametrize("depth", [30, 3000])
+@pytest.mark.parametrize("depth", [40, 3000])
 def test_parts_nested_past_the_limit_are_refused(depth):
     with pytest.raises(InputError, match="nested too deeply"):
         read(

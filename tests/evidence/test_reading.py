@@ -33,6 +33,12 @@ def test_a_file_that_cannot_be_read_names_the_cause(data, file_format, cause):
         to_source(data, "file", file_format)
 
 
+@pytest.mark.parametrize("file_format", ["text", "csv", "transcript", "mail"])
+def test_too_many_lines_are_refused(file_format):
+    with pytest.raises(InputError, match="over 2,000,000 lines"):
+        to_source(b"a\n" * (limits.MAX_LINES + 1), "file", file_format)
+
+
 def test_a_small_file_that_unpacks_too_far_is_refused():
     with zipfile.ZipFile(data := BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("word/document.xml", bytes(limits.MAX_FILE_BYTES + 1))

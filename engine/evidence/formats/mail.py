@@ -86,6 +86,7 @@ def _write_body(extract: Extract, body: Body, name: str, sender: Voice, place: s
     except UnreadableError as error:
         extract.skip(error, place)
         return
+    limits.check_lines(seen.text.encode(errors="replace"), name)
     for omission in seen.omissions:
         extract.omit(omission.cause, place, omission.detail)
     indents = isinstance(content, str) and body.is_html and not _CITES.search(content)

@@ -12,6 +12,7 @@ from email.message import Message
 from email.policy import Compat32
 from email.utils import parsedate_to_datetime
 from functools import partial
+from typing import Any
 
 from engine.evidence import limits
 from engine.evidence.formats.mail import Attachment, Body, Mail, mail_source
@@ -32,6 +33,18 @@ _LONGEST_HEADER = 4000
 _DAMAGED = translatable("a message is cut short or damaged, and some of it may be missing")
 
 
+class _Part(Message):
+    """Stops the parser at the limit, since it tests each line against every open boundary."""
+
+    depth = 0
+
+    def attach(self, payload: Any) -> None:
+        if self.depth >= limits.MAX_MIME_DEPTH:
+            raise RecursionError
+        payload.depth = self.depth + 1
+        super().attach(payload)
+
+
 class _Policy(Compat32):
     """The newer policies are several times slower, and raise on headers that real programs write."""
 
@@ -43,12 +56,13 @@ class _Policy(Compat32):
                 value = decode(raw, name)
             except UnreadableError:
                 value = raw.decode(errors="replace")
-        return re.sub(r"\r?\n", "", value)
+        return re.sub(r"\r?\n", "", value).strip()
 
 
 def read(data: bytes, name: str, reading: Reading) -> Source:
     if data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         data = decode(data, name).encode()
+    limits.check_lines(data, name)
     data = (data if b"\n" in data else data.replace(b"\r", b"\n")).lstrip()
     stored = [data]
     if _SEPARATOR.match(data):
@@ -76,7 +90,7 @@ def header_text(value: str) -> str:
 
 def _mails(stored: list[bytes], name: str, reading: Reading) -> Iterator[Mail]:
     for data in stored:
-        message = message_from_bytes(data, policy=_Policy())
+        message = message_from_bytes(data, _Part, policy=_Policy())
         if len(stored) == 1 and not any(key in message for key in ("From", "To", "Subject", "Content-Type")):
             raise UnreadableError(name, Cause.DAMAGED, ".eml")
         yield _mail(message, name, reading)
@@ -87,13 +101,11 @@ def _mail(message: Message, name: str, reading: Reading) -> Mail:
     mail = Mail(header_text(message.get("Subject", "")), headers, None)
     with suppress(ValueError, OverflowError):
         mail.date = parsedate_to_datetime(headers["Date"])
-    _add_part(mail, message, name, reading, 0)
+    _add_part(mail, message, name, reading)
     return mail
 
 
-def _add_part(mail: Mail, part: Message, name: str, reading: Reading, depth: int) -> None:
-    if depth > limits.MAX_MIME_DEPTH:
-        raise UnreadableError(name, Cause.TOO_DEEP)
+def _add_part(mail: Mail, part: Message, name: str, reading: Reading) -> None:
     kind, filename = part.get_content_type(), header_text(part.get_filename() or "")
     children = (
         [each for each in part.get_payload() if isinstance(each, Message)] if part.is_multipart() else []
@@ -109,7 +121,7 @@ def _add_part(mail: Mail, part: Message, name: str, reading: Reading, depth: int
         ]
     elif part.is_multipart():
         for child in _shown(children) if kind == "multipart/alternative" else children:
-            _add_part(mail, child, name, reading, depth + 1)
+            _add_part(mail, child, name, reading)
     elif kind not in _SIGNATURES:
         _add_leaf(mail, part, filename, reading)
     if any(type(defect).__name__ not in _HARMLESS_DEFECTS for defect in part.defects):
@@ -128,6 +140,10 @@ def _shown(alternatives: list[Message]) -> list[Message]:
 
 def _add_leaf(mail: Mail, part: Message, filename: str, reading: Reading) -> None:
     kind, charset = part.get_content_type(), part.get_content_charset()
+    if part.get("Content-Transfer-Encoding", "").lower() == "quoted-printable":
+        quoted = part.get_payload()
+        if isinstance(quoted, str) and quoted.isascii():  # RFC 2045 lets a relay pad the ends of lines.
+            part.set_payload("\n".join(line.rstrip(" \t\r") for line in quoted.split("\n")))
     payload = part.get_payload(decode=True)
     data = payload if isinstance(payload, bytes) else b""
     is_body = kind in _BODIES or part.get_content_maintype() == "multipart"

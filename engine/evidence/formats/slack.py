@@ -13,7 +13,7 @@ MALFORMED = (ValueError, TypeError, KeyError, AttributeError, OverflowError, Rec
 """What JSON of another shape raises."""
 
 _TIMESTAMP = re.compile(r"\d{9,10}\.\d{6}")
-_LINK = re.compile(r"<([^<>|\s]{1,2000})(?:\|([^<>]{0,2000}))?>")
+_LINK = re.compile(r"<((?:[@#!]|\w{2,20}:)[^<>|\s]{1,2000})(?:\|([^<>]{0,2000}))?>")
 _STRUCK = re.compile(r"(?<![\w~])~([^\s~](?:[^~\n]{0,500}[^\s~])?)~(?![\w~])", re.ASCII)
 _COMINGS_AND_GOINGS = {"channel_join", "channel_leave", "group_join", "group_leave"}
 _FILE_NOT_READ = translatable(

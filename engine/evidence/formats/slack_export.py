@@ -16,7 +16,7 @@ from engine.evidence.text import decode, printable, read_text
 from engine.evidence.unreadable import Cause, UnreadableError
 from engine.records.evidence import Source
 
-_DAY = re.compile(r"\d{4}-\d\d-\d\d\.json")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d\.json", re.IGNORECASE)
 _USER_LISTS = ("org_users.json", "users.json")
 _INDEXES = {
     *_USER_LISTS,

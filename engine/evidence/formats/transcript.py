@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
+from unicodedata import normalize
 
 from engine.evidence.formats.dates import date_in
 from engine.evidence.formats.extract import Extract
@@ -13,6 +14,7 @@ from engine.evidence.text import decode
 from engine.evidence.unreadable import Cause, UnreadableError
 from engine.language import HAN
 from engine.records.evidence import Source
+from engine.safe import one_line
 
 # Looser than either standard, since a mistimed cue still holds words that were said.
 _TIMING = re.compile(r"\s*(\d{1,3}(?::\d{1,2}){1,2})(?:[.,]\d+)?\s*-{1,2} ?>")
@@ -97,7 +99,8 @@ def _remarks(cues: Sequence[tuple[str, list[str]]], *, rolling: bool) -> Iterato
 
 
 def _plain(text: str) -> str:
-    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _MARKUP.sub("", text)).strip()
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _MARKUP.sub("", text))
+    return normalize("NFC", one_line(text))
 
 
 def _take_labels(remarks: Sequence[_Remark]) -> None:
