@@ -8,9 +8,6 @@ shared:
       {% if language != "English" %}
       Write in {{ language }}.
       {% endif %}
-      {% if not has_example %}
-      JSON: {{ shape }}
-      {% endif %}
     objection: |
       [{{ objection.id }}] Against {{ objection.target }}: {{ objection.problem }}
       {% for move in objection.thread[-1:] %}
@@ -19,7 +16,7 @@ shared:
     facts: facts
     off_record: more facts
     missing: unknown
-  most: {objections: 1, related: 0, missing: 0}
+  most: {objections: 1, related: 0, missing: 0, fix_removes: 0, certainty: 0}
 
 researcher:
   tasks:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from engine.debate.gates import copied_text
 from engine.debate.prompt import PromptContext
-from engine.debate.replies import AReply, Count, Form, descriptions, shape
+from engine.debate.replies import AReply, Form, descriptions, shape
 from engine.debate.roles import Role, fill
 from engine.debate.subject import Subject
 from engine.errors import ModelError
@@ -149,8 +149,7 @@ class TurnContext:
 
     def _request(self, task: Task[AReply]) -> Request:
         role, read = self.role, task.form.model.model_validate
-        limits = {name: Count(most=most) for name, most in role.most.items()}
-        schema = task.form.schema(role.describe, **limits, facts=task.prompt.citable)
+        schema = task.form.schema(role, facts=task.prompt.citable)
         variables = {**self.subject.variables(self.state), **task.variables}
         advice = fill(role.advice.get(task.name, ""), **variables)
         example = role.examples.get(task.name)
@@ -170,7 +169,6 @@ class TurnContext:
                 task=fill(role.tasks[task.name], **variables, advice=advice),
                 language=language_name(self.inputs.brief.lang),
                 shape=shape(schema),
-                has_example=bool(example),
             ),
             examples=[(example.prompt, example.reply)] if example else (),
             schema=schema,

@@ -1,7 +1,7 @@
 """A reply is a Pydantic model. For one call it is narrowed to the ids that exist, as a JSON Schema."""
 
 import json
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from types import NoneType, UnionType
 from typing import Any, ClassVar, Generic, Literal, TypeVar, Union, get_args, get_origin
@@ -9,12 +9,11 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar, Union, get_args, ge
 from pydantic import BaseModel, ConfigDict
 from pydantic.fields import FieldInfo
 
+from engine.debate.roles import Role
 from engine.records.base import Level
 
 Schema = dict[str, Any]
 AReply = TypeVar("AReply", bound=BaseModel)
-Describe = Callable[[type[BaseModel], str], str | None]
-"""What to tell a model about a field, from the role's file."""
 
 _MOST_CHOICES_SHOWN = 4
 
@@ -78,18 +77,20 @@ class Form(Generic[AReply]):
     def __init__(self, model: type[AReply], /, **narrowing: Narrowing) -> None:
         self.model, self.narrowing = model, narrowing
 
-    def schema(self, describe: Describe, **defaults: Narrowing) -> Schema:
+    def schema(self, role: Role, **defaults: Narrowing) -> Schema:
         """In the form that strict providers ask for: every field required, and no others."""
-        return _object(self.model, describe, defaults | self.narrowing)
+        return _object(self.model, role, defaults | self.narrowing)
 
 
-def _object(model: type[BaseModel], describe: Describe, narrowing: Mapping[str, Narrowing]) -> Schema:
+def _object(model: type[BaseModel], role: Role, narrowing: Mapping[str, Narrowing]) -> Schema:
     last = getattr(model, "last", ())
-    fields = {
-        name: _bounded(_value(field.annotation, narrowed, describe(model, name), describe, narrowing), field)
-        for name, field in sorted(model.model_fields.items(), key=lambda item: item[0] in last)
-        if not isinstance(narrowed := narrowing.get(name), Collection) or narrowed
-    }
+    fields = {}
+    for name, field in sorted(model.model_fields.items(), key=lambda item: item[0] in last):
+        own, most = narrowing.get(name), role.most.get(name)
+        if (isinstance(own, Collection) and not own) or (most == 0 and not field.is_required()):
+            continue
+        fields[name] = _value(field.annotation, own, role.describe(model, name), role, narrowing)
+        _bound(fields[name].get("anyOf", [fields[name]])[0], field, most)
     return fields["root"] if "root" in fields else object_schema(fields)
 
 
@@ -97,17 +98,17 @@ def object_schema(fields: dict[str, Schema]) -> Schema:
     return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 
-def _bounded(schema: Schema, field: FieldInfo) -> Schema:
-    listed = schema.get("anyOf", [schema])[0]
+def _bound(schema: Schema, field: FieldInfo, most: int | None) -> None:
     for bound in field.metadata:
         for name, keyword in (("min_length", "minItems"), ("max_length", "maxItems")):
             if hasattr(bound, name):
-                listed.setdefault(keyword, getattr(bound, name))
-    return schema
+                schema.setdefault(keyword, getattr(bound, name))
+    if most is not None and schema["type"] == "array":
+        schema["maxItems"] = max(schema.get("minItems", 0), min(most, schema.get("maxItems", most)))
 
 
 def _value(
-    annotation: Any, own: Narrowing, hint: str | None, describe: Describe, narrowing: Mapping[str, Narrowing]
+    annotation: Any, own: Narrowing, hint: str | None, role: Role, narrowing: Mapping[str, Narrowing]
 ) -> Schema:
     if isinstance(own, type):
         annotation, own = own, None
@@ -117,7 +118,7 @@ def _value(
     described = {"description": hint} if hint else {}
 
     def inner(annotation: Any, own: Narrowing) -> Schema:
-        return _value(annotation, own, hint, describe, narrowing)
+        return _value(annotation, own, hint, role, narrowing)
 
     if origin in (Union, UnionType):
         return {"anyOf": [inner(next(a for a in arguments if a is not NoneType), own), {"type": "null"}]}
@@ -135,7 +136,7 @@ def _value(
         choices = list(own if isinstance(own, Collection) else arguments)
         return {"type": "string" if isinstance(choices[0], str) else "integer", "enum": choices, **described}
     if issubclass(annotation, BaseModel):
-        return _object(annotation, describe, narrowing)
+        return _object(annotation, role, narrowing)
     assert hint, f"a field of type {annotation} has no description in roles/"
     return (
         {"type": "boolean", **described}

@@ -25,7 +25,7 @@ _MOST_OFF_RECORD_TOKENS = 6_000
 
 class Raised(Reply):
     target: str
-    related: list[str]
+    related: list[str] = []
     check: str
     problem: str
     suggestion: str

@@ -7,7 +7,7 @@ from typing import Any
 
 from jinja2 import StrictUndefined, Template, TemplateError, meta
 from jinja2.sandbox import SandboxedEnvironment
-from pydantic import BaseModel, ConfigDict, Field, RootModel
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, RootModel
 
 from engine.checks.yaml_file import load_yaml
 from engine.errors import InputError
@@ -49,8 +49,8 @@ class Role(BaseModel):
     """The system prompt, the frame around each task, and the names of the blocks of material."""
     fields: dict[str, dict[str, str]] = {}
     """By reply and field, what to write there."""
-    most: dict[str, int] = {}
-    """By field, the longest list that may be written."""
+    most: dict[str, NonNegativeInt] = {}
+    """By field, the longest list that may be written. 0 leaves out any field that a reply can do without."""
     examples: dict[str, Example] = {}
     """By task, one worked example."""
 

@@ -1,0 +1,24 @@
+shared:
+  most: {analysis: 0, would_reverse: 1, conditions: 0, risks: 0, missing_evidence: 1}
+
+writer:
+  tasks:
+    options: List the choices that the question offers.
+    cases: |
+      Option: {{ options | join("; ") }}
+      In one sentence, what is the main benefit of this option?
+      {% if brief.must %}
+      Then say whether it passes each must-have.
+      {% endif %}
+      {% if brief.criteria %}
+      Then score it from 1 to 5 on each criterion.
+      {% endif %}
+
+reviewer:
+  tasks:
+    review: Which fact speaks against one of the options? Say the problem in one sentence, and suggest what to do.
+
+arbiter:
+  tasks:
+    decide: Which option is best, given the facts? Say why in one sentence.
+    record: In one sentence each, give the best argument against the ruling, and a future finding that would reverse it.
