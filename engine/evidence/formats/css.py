@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 
 import cssselect2
@@ -10,7 +11,6 @@ import tinycss2
 from lxml.etree import _Element as Element
 
 from engine.evidence.formats.markup import check_tags
-from engine.evidence.unreadable import Cause, UnreadableError
 
 Declarations = dict[str, str]
 Node = Any  # A cssselect2.ElementWrapper, which carries no types.
@@ -25,7 +25,7 @@ _SCREEN_PIXELS = 1280
 _WIDTH = re.compile(r"(min|max)-width:(\d{1,5}(?:\.\d{1,5})?)(px|r?em)")
 _OTHER_MEDIA = re.compile(r"print|speech|portrait|dark|forced-colors|hover:none|coarse")
 _COUNTS_SIBLINGS = re.compile(r"-of-type|nth-last| of ")
-_STEPS_AN_ELEMENT, _FREE_STEPS = 500, 1_000_000
+_STEPS_AN_ELEMENT, _FREE_STEPS = 100, 1_000_000
 # What the common frameworks mean by these classes, for a page whose style sheet is in another file.
 _USUAL_CLASSES = """
 .hidden:not([class*=":"]),
@@ -36,9 +36,13 @@ _USUAL_CLASSES = """
 """
 
 
+class _OutOfStepsError(Exception):
+    pass
+
+
 class StyleSheet:
     def __init__(self, root: Element, name: str) -> None:
-        self._name = name
+        self.gave_up = False
         self._rules: dict[str, list[tuple[Any, int, bool, list[_Declaration]]]] = defaultdict(list)
         self._count = 0
         self._steps = _FREE_STEPS
@@ -55,21 +59,31 @@ class StyleSheet:
     def match(self, node: Node) -> dict[str | None, Declarations]:
         """What holds for the element, under None, and for its `before` and `after`."""
         self._steps += _STEPS_AN_ELEMENT
-        found = []
-        keys = ["", node.local_name, f"#{node.id}", *(f".{name}" for name in node.classes)]
-        for key in keys if self._rules else ():
-            for selector, order, counts_siblings, declarations in self._rules.get(key, ()):
-                self._spend(len(declarations) + counts_siblings * len(node.etree_siblings) // 100)
-                if selector.test(node):
-                    found.append(((0, *selector.specificity, order), selector.pseudo_element, declarations))
+        try:
+            found = list(self._matching(node)) if self._rules else []
+        except _OutOfStepsError:
+            self.gave_up, found = True, []
+            self._rules.clear()
         if inline := node.etree_element.get("style"):
-            found.append(((1,), None, _declarations(inline)))
+            found.append(((1,), None, _inline_declarations(inline)))
         found.sort(key=lambda match: match[0])
         styles: dict[str | None, Declarations] = defaultdict(dict)
-        for important in (False, True):
+        for important in (False, True) if found else ():
             for _, pseudo, declarations in found:
                 styles[pseudo] |= {key: value for key, value, weight in declarations if weight == important}
         return styles
+
+    def _matching(self, node: Node) -> Iterator[tuple[tuple[int, ...], str | None, list[_Declaration]]]:
+        for key in ("", node.local_name, f"#{node.id}", *(f".{name}" for name in node.classes)):
+            for selector, order, counts_siblings, declarations in self._rules.get(key, ()):
+                self._spend(1 + counts_siblings * len(node.etree_siblings) // 4)
+                if selector.test(node):
+                    self._spend(2 + len(declarations))
+                    yield (0, *selector.specificity, order), selector.pseudo_element, declarations
+
+    @staticmethod
+    def children(node: Node) -> Iterator[Node]:
+        yield from cssselect2.ElementWrapper.iter_children(node)
 
     def _add(self, rules: Iterable[Any]) -> None:
         for rule in rules:
@@ -95,7 +109,7 @@ class StyleSheet:
         """Selectors can take far longer than a page's size would suggest."""
         self._steps -= steps
         if self._steps < 0:
-            raise UnreadableError(self._name, Cause.TOO_DEEP)
+            raise _OutOfStepsError
 
     def _wrapper(self) -> Any:
         spend = self._spend
@@ -106,7 +120,7 @@ class StyleSheet:
                 yield node
 
         def children(node: Node) -> Iterator[Node]:
-            for child in cssselect2.ElementWrapper.iter_children(node):
+            for child in self.children(node):
                 spend(10)
                 yield child
 
@@ -123,6 +137,11 @@ def _selectors(text: str) -> list[Any]:
         return [selector for selector in cssselect2.compile_selector_list(text) if not selector.never_matches]
     except (cssselect2.SelectorError, SyntaxError, NotImplementedError):  # A browser drops such a rule too.
         return []
+
+
+@lru_cache(maxsize=1024)
+def _inline_declarations(style: str) -> list[_Declaration]:
+    return _declarations(style)
 
 
 def _declarations(content: Any) -> list[_Declaration]:

@@ -11,6 +11,8 @@ from engine.evidence.unreadable import Cause, UnreadableError
 
 # What a tag counts against the size limit. In memory it takes many times the four bytes that can spell it.
 _TAG_BYTES = 16
+PARAGRAPH_TAGS = 6
+"""What a paragraph counts, in tags, for the memory that it takes once it is parsed."""
 
 
 def check_tags(count: int, name: str) -> None:

@@ -12,7 +12,8 @@ from lxml.etree import _Element as Element
 from engine.evidence.formats import equations, seen
 from engine.evidence.formats.extract import Extract
 from engine.evidence.formats.flow import PAGE_NUMBER, Block, Cell, Document, Paragraph, Table, Writer
-from engine.evidence.formats.markup import check_tags, integer, limited_depth, parse_xml, tag
+from engine.evidence.formats.markup import PARAGRAPH_TAGS, check_tags, integer, limited_depth, parse_xml, tag
+from engine.evidence.formats.odt_forms import control_text, field_text
 from engine.evidence.formats.odt_styles import Settings, Styles, attributes
 from engine.evidence.formats.office import office_file
 from engine.evidence.formats.seen import Run
@@ -55,15 +56,15 @@ class File:
     def __init__(self, name: str, archive: ZipFile | None) -> None:
         self._name, self._archive = name, archive
         self._members = set(archive.namelist() if archive else ())
-        self._tags = 0
+        self.spent = 0
         self.document = Document()
         self.controls: dict[str | None, Element] = {}
         self.deletions: set[str | None] = set()
 
     def spend(self, tags: int) -> None:
         """Parts, rows and cells can each be used many times over."""
-        self._tags += tags
-        check_tags(self._tags, self._name)
+        self.spent += tags
+        check_tags(self.spent, self._name)
 
     def part(self, path: str) -> Element | None:
         if self._archive is None or (path := posixpath.normpath(path)) not in self._members:
@@ -168,6 +169,7 @@ class Story:
                 marker = self._styles.next_number("", self._outline, level, start)
         self._runs, self._floating = [], []
         self._inline(element, settings)
+        self._file.spend(PARAGRAPH_TAGS + len(self._runs))
         return [Paragraph(self._runs, marker, level, origin=element), *self._floating]
 
     def _inline(self, parent: Element, settings: Settings) -> None:
@@ -196,10 +198,8 @@ class Story:
                         self._add("".join(map(str, parent.itertext())), look._replace(hidden=True))
                         return
                     self._add(own.get("string-value"), look._replace(hidden=True))
-                case "fieldmark" if "CHECKBOX" in own.get("type", ""):
-                    state = (attributes(parameter) for parameter in child)
-                    is_checked = {"name": "Checkbox_Checked", "value": "true"} in state
-                    self._add(seen.check_box(is_checked), look._replace(font=""))
+                case "fieldmark":
+                    self._add(field_text(child), look._replace(font=""))
                 case _ if str(child.tag).startswith(_DRAWING):
                     runs, floating = self._drawing(child)
                     self._runs += [run._replace(hidden=True) for run in runs] if look.hidden else runs
@@ -244,26 +244,27 @@ class Story:
                 rows.append([Cell([Paragraph([Run("row", hidden=True)])])])
             else:
                 times = max(1, integer(own.get("number-rows-repeated"), 1))
+                before = self._file.spent
                 cells = [made for cell in row.iterchildren("{*}table-cell") for made in self._cells(cell)]
-                if times > 1:
-                    self._file.spend(times * sum(1 for _ in row.iter()) * max(1, len(cells)))
+                self._file.spend((times - 1) * (self._file.spent - before + 1))
                 rows += [cells] * times
         return rows
 
     def _cells(self, cell: Element) -> list[Cell]:
         own = attributes(cell)
-        spans = (integer(own.get(f"number-{way}-spanned"), 1) for way in ("columns", "rows"))
+        columns, rows = (integer(own.get(f"number-{way}-spanned"), 1) for way in ("columns", "rows"))
         times = min(integer(own.get("number-columns-repeated"), 1), _MOST_COLUMNS)
-        if times > 1:
-            self._file.spend(times * sum(1 for _ in cell.iter()))
-        return [Cell(self.blocks(cell), *spans)] * times
+        before = self._file.spent
+        made = Cell(self.blocks(cell), columns, rows)
+        self._file.spend(max(0, times - 1) * (self._file.spent - before) + max(1, times))
+        return [made] * times
 
     def _drawing(self, shape: Element) -> tuple[list[Run], list[Block]]:
         """What stands in the line, and what follows the paragraph."""
         story = Story(self._file, self._styles)
         description = shape.findtext("{*}desc") or shape.findtext("{*}title") or ""
         if tag(shape) == "control":
-            return [Run(f" {_shown_in(self._file.controls.get(attributes(shape).get('control')))} ")], []
+            return [Run(f" {control_text(self._file.controls.get(attributes(shape).get('control')))} ")], []
         if tag(shape) != "frame":
             return [], story.blocks(shape)
         # A frame's later children are stand-ins for its first.
@@ -295,15 +296,3 @@ class Story:
         for value in chart.iterfind("{*}table//{*}p"):
             value.text = "" if value.text == "NaN" else value.text  # A gap in a series.
         return [label], [] if data is None else [self._table(data)]
-
-
-def _shown_in(control: Element | None) -> str:
-    own = attributes(control)
-    if control is None or tag(control) == "password":
-        return ""
-    if tag(control) in ("checkbox", "radio"):
-        is_checked = own.get("current-state") == "checked" or own.get("current-selected") == "true"
-        return f"{seen.check_box(is_checked)} {own.get('label', '')}"
-    options = map(attributes, control.iterchildren("{*}option"))
-    chosen = [option.get("label", "") for option in options if option.get("current-selected") == "true"]
-    return ", ".join(chosen) or own.get("current-value") or own.get("value") or own.get("label", "")

@@ -13,13 +13,15 @@ from engine.evidence.formats.symbols import to_unicode
 _DEEPEST_INHERITANCE = 12
 _POSITION = re.compile(r"-?\d{1,4}")
 _LONGEST_AFFIX = 100
+_MOST_ATTRIBUTES = 200
 
 Settings = dict[str, str]
 
 
 def attributes(element: Element | None) -> Settings:
     """By name, without namespaces."""
-    return {} if element is None else {key.rpartition("}")[2]: text for key, text in element.items()}
+    keys = [] if element is None else element.keys()[:_MOST_ATTRIBUTES]
+    return {key.rpartition("}")[2]: element.get(key, "") for key in keys if element is not None}
 
 
 class Styles:

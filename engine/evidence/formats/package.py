@@ -8,7 +8,7 @@ from zipfile import ZipFile
 
 from lxml.etree import _Element as Element
 
-from engine.evidence.formats.markup import check_tags, parse_xml
+from engine.evidence.formats.markup import PARAGRAPH_TAGS, check_tags, parse_xml
 
 R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 # Strict Open XML is the same vocabulary under other namespaces.
@@ -28,6 +28,7 @@ class Package:
             return None
         data = _STRICT.sub(rb"\1http://schemas.openxmlformats.org/\2/2006/", self._archive.read(member))
         self._tags += max(data.count(b"<"), len(data) // 64)
+        self._tags += PARAGRAPH_TAGS * sum(map(data.count, (b":p>", b":p/>", b":p "))) // 2
         check_tags(self._tags, self._name)
         return parse_xml(data, self._name)
 

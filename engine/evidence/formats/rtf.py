@@ -253,9 +253,9 @@ class _Story:
         # A result of 25 stands for the default.
         chosen = words.get("ffdefres" if words.get("ffres", 25) == 25 else "ffres") or 0
         start = len(self._runs)
-        if fields.kind(instruction) == "FORMCHECKBOX":
+        if fields.kind(instruction) == "FORMCHECKBOX" and form:
             self._show(Run(seen.check_box(bool(chosen))), state)
-        elif fields.kind(instruction) == "FORMDROPDOWN":
+        elif fields.kind(instruction) == "FORMDROPDOWN" and form:
             entries = [plain(entry, self._head.encoding) for entry in form.nearest("ffl")]
             self._show(Run("".join(entries[chosen : chosen + 1])), state)
         elif fields.kind(instruction) != "TOC":

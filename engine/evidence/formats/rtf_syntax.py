@@ -3,12 +3,13 @@
 import codecs
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from lxml import etree
 from lxml.etree import _Element as Element
 
-from engine.evidence.formats.markup import check_tags
+from engine.evidence.formats.markup import PARAGRAPH_TAGS, check_tags
 from engine.evidence.unreadable import Cause, UnreadableError
 
 _TOKEN = re.compile(
@@ -61,7 +62,7 @@ def parse(data: bytes, name: str) -> tuple[Group, bool]:
         if word == b"bin":
             position += max(0, int(number or 0))
         elif word:
-            stack[-1].append(Word(word.decode(), int(number) if number else None))
+            stack[-1].append(_word(word, number))
         elif brace == b"{":
             stack[-1].append(group := Group())
             stack.append(group)
@@ -78,11 +79,17 @@ def parse(data: bytes, name: str) -> tuple[Group, bool]:
             stack[-1].append(bytes.fromhex(hexadecimal.replace(b"\\'", b"").decode()))
         elif text := escaped or text.translate(None, b"\r\n\0"):
             stack[-1].append(text)
-        if not count % 4096:
-            check_tags(count // 2, name)
+        count += 2 * PARAGRAPH_TAGS * (word in (b"par", b"cell", b"nestcell") or escaped in (b"\n", b"\r"))
+        check_tags(count // 2, name)
     if not data.rstrip().endswith(b"}"):  # It was cut short, perhaps within a number.
         raise UnreadableError(name, Cause.DAMAGED, ".rtf")
     return stack[0], False
+
+
+@lru_cache(maxsize=4096)
+def _word(name: bytes, number: bytes | None) -> Word:
+    """Shared, since most of a file is the same few words."""
+    return Word(name.decode(), int(number) if number else None)
 
 
 def encoding(code_page: int | None) -> str | None:

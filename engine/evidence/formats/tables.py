@@ -7,8 +7,9 @@ from typing import NamedTuple
 from engine.evidence import limits
 
 _WIDEST_SPAN = 256
-# What a cell counts against the size limit, besides its text. Merges can make millions of empty ones.
+# What a cell counts against the size limit, besides its text. A few merges can cover millions of cells.
 _CELL_BYTES = 16
+_COVERED_BYTES = 128
 _LONGEST_LABEL = 80
 _FIGURE = re.compile(r"\D{0,4}\d")
 
@@ -32,18 +33,18 @@ def grid(rows: Iterable[Iterable[Cell]], name: str) -> Iterator[list[str]]:
         for cell in [*cells, None]:
             while len(texts) in hanging:
                 texts.append(hanging[len(texts)][1])
-                size += len(texts[-1]) + _CELL_BYTES
+                size += len(texts[-1]) + _COVERED_BYTES
             if cell is not None:
                 text = above[len(texts)] if cell.continues and len(texts) < len(above) else cell.text
-                for _ in range(max(1, min(cell.columns, _WIDEST_SPAN))):
+                for repeat in range(max(1, min(cell.columns, _WIDEST_SPAN))):
                     if cell.rows > 1:
                         hanging[len(texts)] = (number + cell.rows - 1, text)
                     texts.append(text)
-                    size += len(text) + _CELL_BYTES
+                    size += len(text) + (_COVERED_BYTES if repeat else _CELL_BYTES)
             limits.check_size(size, name, unpacked=True)
         for column in range(len(texts), max(hanging, default=-1) + 1):
             texts.append(hanging[column][1] if column in hanging else "")
-            size += len(texts[-1]) + _CELL_BYTES
+            size += len(texts[-1]) + _COVERED_BYTES
         hanging = {column: merge for column, merge in hanging.items() if merge[0] > number}
         above = texts
         is_band = len(cells) == 1 and len(texts) == cells[0].columns

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from lxml import etree
 from lxml.etree import _Element as Element
@@ -11,7 +11,7 @@ from engine.evidence.formats import flow
 from engine.evidence.formats.css import Declarations, Node, StyleSheet
 from engine.evidence.formats.extract import Extract
 from engine.evidence.formats.flow import Block, Cell, Paragraph, Table
-from engine.evidence.formats.markup import check_tags, integer, limited_depth
+from engine.evidence.formats.markup import PARAGRAPH_TAGS, check_tags, integer, limited_depth
 from engine.evidence.formats.numerals import bullet, numeral
 from engine.evidence.formats.seen import Run
 from engine.evidence.formats.webpage_look import Look
@@ -24,6 +24,7 @@ from engine.records.evidence import Source
 _OTHER_STYLES = translatable(
     "style sheets in other files were not applied, so struck or hidden text may show"
 )
+_TOO_MANY_RULES = translatable("its style rules were too many to apply, so struck or hidden text may show")
 _UNSEEN = {"head", "title", "script", "style", "template", "noscript", "nav", "datalist", "rt", "rp", "xml"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCK = re.compile(
@@ -45,6 +46,7 @@ _FIRST_NUMERALS = {
 _CHARSET = re.compile(rb"""<(?:meta[^<>]*charset|\?xml[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n]+")
 _DEEPEST_QUOTE = 8
+_ALL_ROWS = 65534
 
 
 def read(data: bytes, name: str) -> Source:
@@ -59,7 +61,7 @@ def read(data: bytes, name: str) -> Source:
 
 def read_into(extract: Extract, html: str, name: str, place: str | None = None) -> None:
     """With a `place`, as for a mail, every line has that place, and the page's title is left out."""
-    check_tags(html.count("<"), name)
+    check_tags(PARAGRAPH_TAGS * (html.count("<") - html.count("</")), name)
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # A browser shows what follows the closing tags, such as a footer that a mail server added.
     html = re.sub(r"(?i)</(?:html|body)\s*>", "", html)
@@ -74,7 +76,10 @@ def read_into(extract: Extract, html: str, name: str, place: str | None = None) 
         sheet = StyleSheet(root, name)
         if sheet.is_partial:
             extract.omit(_OTHER_STYLES, place)
-        flow.Writer(extract, name, typed_headings=False).blocks(_Page(sheet).read(), place)
+        blocks = _Page(sheet).read()
+        if sheet.gave_up:
+            extract.omit(_TOO_MANY_RULES, place)
+        flow.Writer(extract, name, typed_headings=False).blocks(blocks, place)
 
 
 @dataclass
@@ -98,6 +103,10 @@ class _Context:
     quotes: int = 0
     parts_children: bool = False
     """As a flex box does, whose children never run into each other."""
+
+    def handed_down(self, look: Look, *, parts_children: bool) -> "_Context":
+        kept = (self.blocks, self.listing, self.table, self.in_cell, self.level, self.quotes)
+        return _Context(look, *kept, parts_children)
 
 
 @dataclass
@@ -132,7 +141,7 @@ class _Page:
         if look.removed:
             self._runs.append(look.run("".join(map(str, element.itertext()))))
             return
-        inner = replace(outer, look=look, parts_children=display.endswith(("flex", "grid")))
+        inner = outer.handed_down(look, parts_children=display.endswith(("flex", "grid")))
         is_apart = outer.parts_children or display not in ("inline", "contents") or name == "button"
         is_unknown = self.sheet.is_partial and bool(node.classes)
         if is_block:
@@ -146,7 +155,7 @@ class _Page:
             self._runs.append(shown._replace(struck=look.struck, hidden=look.invisible))
         else:
             self._add(element.text, look)
-            for child in node.iter_children():
+            for child in self.sheet.children(node):
                 yield child, inner
                 self._add(child.etree_element.tail, look)
         self._add(styles["after"].get("content"), look, styles["after"])
@@ -184,7 +193,7 @@ class _Page:
                 if is_first:
                     table.has_header = name == "th" and (table.has_header or not table.rows[0])
                 inner.blocks, inner.table, inner.in_cell = [], None, True
-                rows = integer(element.get("rowspan"), 1) or _rows_left(element)
+                rows = integer(element.get("rowspan"), 1) or _ALL_ROWS
                 table.rows[-1].append(Cell(inner.blocks, integer(element.get("colspan"), 1), rows))
             case _:
                 inner.level = _HEADINGS.get(name, outer.level)
@@ -214,12 +223,6 @@ class _Page:
             if any(run.is_seen and run.text.strip() for run in self._runs):
                 self._marker = ""
         self._runs, self._last = [], ""
-
-
-def _rows_left(cell: Element) -> int:
-    """What `rowspan=0` covers."""
-    row = cell.getparent()
-    return 1 if row is None else 1 + sum(1 for _ in zip(row.itersiblings("tr"), range(1000), strict=False))
 
 
 def _laid_out(table: Table) -> list[Block]:

@@ -17,6 +17,20 @@ _BODY_LEVEL = 9
 _DEEPEST_INHERITANCE = 12
 _LONGEST_NUMBER = 200
 _TOGGLES = ("strike", "dstrike", "vanish")
+_USED = {
+    *_TOGGLES,
+    "b",
+    "i",
+    "color",
+    "highlight",
+    "position",
+    "sz",
+    "vertAlign",
+    "rStyle",
+    "pStyle",
+    "framePr",
+}
+_USED |= {"outlineLvl", "numId", "ilvl", "start", "numFmt", "lvlText", "lvlRestart", "isLgl"}
 # In half points. Smaller shifts only align text, and smaller letters cannot be read.
 _PLAIN_SHIFT, _SMALLEST_SIZE = 4, 3
 _FIRST_NUMERALS = {
@@ -37,7 +51,7 @@ Settings = dict[str, str]
 class Number(NamedTuple):
     text: str
     """Such as `2.1`, `REQ-7` or a dash."""
-    count: int | None
+    value: int | None
     """None for a bullet."""
     depth: int
 
@@ -56,7 +70,7 @@ def _settings(properties: Element | None) -> Settings:
                 )
             case "numPr":
                 settings |= _settings(child)
-            case name:
+            case name if name in _USED:
                 settings[name] = child.get(f"{W}val", "true")
     return settings
 

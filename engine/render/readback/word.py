@@ -78,7 +78,7 @@ def _block(paragraph: WordParagraph, spans: Line) -> Block:
     if style.startswith("heading ") and style[8:].isdigit():
         return Heading(spans, min(int(style[8:]) + 1, 6))
     if paragraph.number:
-        return Item(spans, paragraph.number.depth, paragraph.number.count)
+        return Item(spans, paragraph.number.depth, paragraph.number.value)
     if style.startswith(("list bullet", "list number")):
         return Item(spans)
     return (Quote if style == "quote" else Paragraph)(spans, _depth(paragraph))

@@ -124,6 +124,18 @@ def test_frames_controls_and_headers():
     assert omissions(source) == [(cause, "Prices") for cause in (seen.PICTURE, seen.OBJECT, seen.HIDDEN)]
 
 
+def test_form_fields_from_word_show_their_state():
+    def field(kind, *values):
+        parameters = "".join(
+            f'<form:param form:name="{name}" form:value="{value}"/>' for name, value in values
+        )
+        return f'<form:fieldmark form:type="FORM{kind}">{parameters}</form:fieldmark>'
+
+    entries = [("Dropdown_ListEntry", "Basic"), ("Dropdown_ListEntry", "Pro"), ("Dropdown_Selected", 1)]
+    fields = [field("CHECKBOX", ("Checkbox_Checked", "true")), field("CHECKBOX"), field("DROPDOWN", *entries)]
+    assert lines(read(p(" ".join(fields)))) == ["☒ ☐ Pro"]
+
+
 def test_the_flat_form_is_read():
     assert lines(odt.read(content(p("价格 40")).encode(), "a.fodt")) == ["价格 40"]
 

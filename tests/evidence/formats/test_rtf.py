@@ -66,7 +66,12 @@ def test_the_text_is_what_is_seen(body, expected):
 
 @pytest.mark.parametrize(
     ("body", "cause"),
-    [(r"\ls1 Step\par", "numbers or bullets"), (r"\f2\'bc", "encoding"), ("{Open", "ends early")],
+    [
+        (r"\ls1 Step\par", "numbers or bullets"),
+        (r"\f2\'bc", "encoding"),
+        ("{Open", "ends early"),
+        (r"{\field{\*\fldinst FORMCHECKBOX}{\fldrslt}}", "no stored value"),
+    ],
 )
 def test_what_may_be_missing_is_reported(body, cause):
     (omission,) = read(body).omissions

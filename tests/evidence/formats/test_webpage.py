@@ -116,13 +116,15 @@ def test_mail_marks_what_it_quotes():
     [
         ("JavaScript", "<title>App</title><div id=root></div><script src=a.js></script>"),
         ("nested too deeply", "<div>" * 5000 + "x"),
-        (
-            "nested too deeply",
-            "<style>p div div div div div b {display:none}</style>" + "<div>" * 200 + "<b>x",
-        ),
     ],
-    ids=range(3),
+    ids=range(2),
 )
 def test_a_page_that_cannot_be_read_names_the_cause(cause, html):
     with pytest.raises(InputError, match=cause):
         read(html)
+
+
+def test_rules_that_would_take_too_long_are_dropped_with_a_warning():
+    source = read("<style>p div div div div div b {display:none}</style>" + "<div>" * 200 + "<b>Kept")
+    assert lines(source) == ["Kept"]
+    assert "too many to apply" in source.omissions[0].cause
