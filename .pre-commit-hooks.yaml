@@ -1,6 +1,6 @@
 - id: moot-review
   name: Review specs with Moot's rules
-  entry: moot review --rules-only --quiet
+  entry: moot --hook review --rules-only --quiet
   args: [--fail-on, major]
   language: python
   types: [markdown]

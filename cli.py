@@ -7,6 +7,7 @@ import click
 
 from engine.commands.process import set_up
 from engine.errors import MootError
+from engine.evidence.unreadable import NothingToReviewError
 from engine.safe import strip_controls
 
 _MODULES = {
@@ -41,10 +42,19 @@ class _Commands(click.Group):
         command: click.Command = getattr(import_module(f"engine.commands.{_MODULES[cmd_name]}"), cmd_name)
         return command
 
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except NothingToReviewError:
+            if not ctx.params["hook"]:
+                raise
+            return _fail("Nothing was reviewed, since every file is empty.", 0)
+
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="moot")
-def moot() -> None:
+@click.option("--hook", is_flag=True, help="For a commit hook: if every file is empty, warn and exit 0.")
+def moot(hook: bool) -> None:
     """Settle a contested question, or harden a document, by a short debate over your own sources.
 
     RUN is a run's id, the start of one, or `last`.

@@ -11,7 +11,7 @@ from engine.evidence import limits
 from engine.evidence.formats.slack_export import is_day
 from engine.evidence.reading import Reading, format_of, is_kept_verbatim, to_source
 from engine.evidence.text import printable, read_bytes
-from engine.evidence.unreadable import Cause, UnreadableError
+from engine.evidence.unreadable import Cause, NothingToReviewError, UnreadableError
 from engine.language import translatable, translate
 from engine.records.evidence import BRIEF_SOURCE, Omission, Source
 
@@ -75,7 +75,7 @@ def load_reviewed(paths: Sequence[str], encoding: str | None = None) -> tuple[li
                 raise
             empty[printable(path)] = error
     if empty and not documents:
-        raise next(iter(empty.values()))
+        raise NothingToReviewError(str(next(iter(empty.values()))))
     return documents, list(empty)
 
 
@@ -104,7 +104,8 @@ def _omitted(name: str, omissions: Sequence[Omission], lang: str) -> str:
     places = _brief_list(list(dict.fromkeys(each.place for each in omissions if each.place)), lang)
     cause = translate(lang, omissions[0].cause, detail=details)
     if parts := _brief_list(list(dict.fromkeys(each.part for each in omissions if each.part)), lang):
-        return translate(lang, "Skipped in {name}: {listed}.", name=name, listed=f"{parts} ({cause})")
+        listed = f"{parts} ({cause})"
+        return translate(lang, "Skipped in {name}: {listed}.", name=name, listed=listed)
     if not places:
         return translate(lang, "In {name}, {cause}.", name=name, cause=cause)
     return translate(lang, "In {name}, {cause} ({places}).", name=name, cause=cause, places=places)

@@ -108,11 +108,9 @@ def to_source(data: bytes, name: str, file_format: str, reading: Reading | None 
 
 
 def _read(data: bytes, name: str, file_format: str, reading: Reading) -> Source:
-    source: Source
     if file_format in _MAIL_READERS:
-        source = import_module(f"engine.evidence.formats.{_MAIL_READERS[file_format]}").read(
-            data, name, reading
-        )
+        reader = import_module(f"engine.evidence.formats.{_MAIL_READERS[file_format]}")
+        source: Source = reader.read(data, name, reading)
         return source
     if file_format in (*VERBATIM_FORMATS, "transcript") or (file_format == "html" and reading.encoding):
         return _read_text(data, name, file_format, reading)

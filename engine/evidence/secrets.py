@@ -90,7 +90,8 @@ def is_named_as_secret(name: str, *, is_folder: bool = False) -> bool:
 
 def mask_keys(text: str) -> str:
     """The text with `MASK` for each key or password that its form or its label gives away."""
-    pieces, at = [], 0
+    pieces: list[str] = []
+    at = 0
     for start, end in sorted(_keys(text)):
         if start >= at:
             pieces += text[at:start], MASK

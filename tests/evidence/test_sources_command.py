@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+import yaml
 
 from engine.evidence.formats.extract import Extract
 from engine.evidence.load import reading_warnings
@@ -53,3 +54,13 @@ def test_the_encoding_setting_is_used(moot, monkeypatch):
     Path("a.txt").write_bytes("Цена\n".encode("koi8-r"))
     monkeypatch.setenv("MOOT_ENCODING", "koi8-r")
     assert moot("sources", "a.txt", "--text", "--json").json["sources"][0]["text"] == "Цена\n"
+
+
+def test_only_the_hook_lets_empty_files_pass(moot):
+    [hook] = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())
+    command = [*hook["entry"].split()[1:], *hook["args"]]
+    Path("new.md").touch()
+    outcome = moot(*command, "new.md")
+    assert (outcome.code, "every file is empty" in outcome.stderr) == (0, True)
+    assert moot(*command, "absent.md").code == 2
+    assert moot("review", "--rules-only", "new.md").code == 2

@@ -10,6 +10,8 @@ from engine.safe import one_line
 
 _PLACE_CHARACTERS = 80
 _OLDER = "[older] "
+_Voice = tuple[str | None, str | None, bool]
+"""Speaker, date, and whether the words are older."""
 
 
 class Extract:
@@ -21,8 +23,8 @@ class Extract:
         self._headings: list[tuple[int, int]] = []
         self._omissions: list[Omission] = []
         self._attributions: list[Attribution] = []
-        self._voice: tuple[str | None, str | None, bool] = (None, None, False)
-        self._written_voice = self._voice
+        self._voice: _Voice = (None, None, False)
+        self._written_voice: _Voice = self._voice
         self._characters = 0
 
     @property
