@@ -60,8 +60,3 @@ def _catalogue(lang: str) -> gettext.NullTranslations:
         compiled = polib.pofile(str(path)).to_binary()
         translations.add_fallback(gettext.GNUTranslations(io.BytesIO(compiled)))
     return translations
-
-
-def say(lang: str, english: str, chinese: str) -> str:
-    """Pick the wording for `lang`. Languages other than Chinese get the English one."""
-    return chinese if is_chinese(lang) else english

@@ -50,7 +50,7 @@ def test_a_reader_that_leaves_changes_neither_the_files_nor_the_exit_code(endpoi
     with start(*SCOPE, "--out", "adr.md") as process:
         process.stdout.close()
         process.stderr.close()
-    assert process.returncode == 0 and "Status: Proposed" in Path("adr.md").read_text(encoding="utf-8")
+    assert process.returncode == 0 and "status: proposed" in Path("adr.md").read_text(encoding="utf-8")
 
 
 def test_sigterm_leaves_the_same_record_as_ctrl_c(endpoint):
