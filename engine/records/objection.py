@@ -1,10 +1,12 @@
 """An objection and the thread that leads to its outcome."""
 
+import math
+from collections.abc import Iterable
 from typing import Literal, Self
 
 from pydantic import JsonValue
 
-from engine.records.base import Outcome, Record, Severity
+from engine.records.base import CODE, SEVERITIES, Outcome, Record, Severity
 
 
 class Patch(Record):
@@ -29,6 +31,8 @@ class Move(Record):
     """Set when this move ends the objection, or opens it again."""
     severity: Severity | None = None
     """Set when this move changes the severity."""
+    rank: int | None = None
+    """Set when this move ranks the objection."""
 
     @classmethod
     def ruling(cls, objection: str, by: str, round: int, outcome: Outcome, reason: str) -> Self:
@@ -59,7 +63,9 @@ class Objection(Record):
     decided_by: str | None = None
     """`reviewer`, `arbiter`, `code` or `person`; null while open."""
     raised_by: str = "reviewer"
-    """`reviewer`, `code` (a rule, which no model may overrule) or `person`."""
+    """`reviewer`, `code` (a rule) or `person`."""
+    guess: bool = False
+    """True for a rule's guess about wording, which the debate may dismiss like a reviewer's objection."""
     related: list[str] = []
     """Other elements with the same root cause, or the other side of a contradiction."""
     allows_cut: bool = False
@@ -69,6 +75,15 @@ class Objection(Record):
     line: int | None = None
     """In a review, the line; null for something missing."""
     quote: str | None = None
+    """In a review, words that stand verbatim in that line. With a patch, the line holds them only once."""
+    patch: str | None = None
+    """In a review, the text to replace the quote, where the fix is clear. Empty to delete it."""
+    question: str | None = None
+    """What to ask the author, where the fix needs a fact."""
+    history: Literal["new", "persisting"] | None = None
+    """In a review with `--since`, whether the earlier review held it."""
+    rank: int | None = None
+    """Its place, from 1, in the arbiter's order of what matters most; null if it was given none."""
     place: str | None = None
     related_lines: list[int] = []
     """In a review, the lines of `mentions` that are in the same file."""
@@ -77,6 +92,21 @@ class Objection(Record):
     in_baseline: bool = False
     """In a review, whether `--baseline` already held it, so that it fails nothing."""
     thread: list[Move] = []
+
+    @property
+    def outright(self) -> bool:
+        """Whether code decided it, so that no model may overrule it."""
+        return self.raised_by == CODE and not self.guess
+
+    @property
+    def dismissible(self) -> bool:
+        """Whether a model may rebut or overrule it."""
+        return self.raised_by == "reviewer" or (self.raised_by == CODE and self.guess)
+
+
+def by_urgency(objections: Iterable[Objection]) -> list[Objection]:
+    """The gravest first and, among equals, in the arbiter's order. What it did not rank comes after."""
+    return sorted(objections, key=lambda o: (SEVERITIES.index(o.severity), o.rank or math.inf))
 
 
 class ReviewerScore(Record):

@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import SerializeAsAny
 
-from engine.records.base import CODE, PERSON, Level, Record, StopReason
+from engine.records.base import PERSON, Level, Record, StopReason
 from engine.records.entries import AnEntry, Entry, latest
 from engine.records.evidence import Fact, Source
 from engine.records.objection import Move, Objection
@@ -154,10 +154,11 @@ def _after(objection: Objection, move: Move) -> Objection:
     update: dict[str, Any] = {
         "thread": [*objection.thread, move],
         "severity": move.severity or objection.severity,
+        "rank": move.rank or objection.rank,
     }
     if move.outcome == "open":
         update |= {"outcome": "open", "reason": "", "decided_by": None}
-        if objection.decided_by == PERSON and objection.raised_by != CODE:
+        if objection.decided_by == PERSON and not objection.outright:
             # A person who upheld it has made it their own, so no model may now dismiss it.
             update["raised_by"] = PERSON
     elif move.outcome:
