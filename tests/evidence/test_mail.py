@@ -80,6 +80,7 @@ def test_a_fact_carries_its_sender_and_date_and_history_its_own():
         ("> On Feb 2, 2026, at 4:19 PM, Sam Oak <s@f.example> wrote:\n>\n> ", "Sam Oak", "2026-02-02"),
         ("Am 02.02.2026 um 16:19 schrieb Sam Oak:\n> ", "Sam Oak", None),
         ("2026-02-02 Sam <s@f.example> kirjoitti:\n> ", "s@f.example", "2026-02-02"),
+        ("On 2 Feb 2026, s at f.example (Sam Oak) wrote:\n> ", "Sam Oak", "2026-02-02"),
         ("> ", None, None),
     ],
 )  # fmt: skip

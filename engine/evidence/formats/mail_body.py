@@ -16,6 +16,7 @@ _AFTER_TIME = re.compile(
     r".*\d(?:日|:\d\d)?(?:\s?[AP]\.?M\b\.?)?(?: \(?(?:UTC|GMT|[A-Z]{1,2}[SD]T)\)?)?[\s,，]+"
 )
 _ADDRESS = re.compile(r"[<\[(]\s*(?:mailto:)?([^<>\[\]()\s]+@[^<>\[\]()\s]+)[^>\])]*[>\])]+")
+_NAME_IN_COMMENT = re.compile(r"[^\s<>]+(?:@| at )[^\s<>]+ \((.+)\)")
 _CLOCK = re.compile(r"\d:\d\d")
 _BANNER = re.compile(
     r"-{2,} ?(?:Original Message|Forwarded message|原始邮件|转发的?邮件|回复的原邮件) ?-{2,}"
@@ -44,8 +45,10 @@ class Voice(NamedTuple):
 
 
 def name_of(sender: str) -> str | None:
-    """The name in `Name <address>`, or else the address."""
+    """The name in `Name <address>` or `address (Name)`, or else the address."""
     sender = sender[:_LONGEST_INTRODUCTION]
+    if commented := _NAME_IN_COMMENT.fullmatch(sender):
+        return commented[1]
     address = _ADDRESS.search(sender)
     return _ADDRESS.sub("", sender).strip(" \t\"'*,，") or (address[1] if address else None)
 
