@@ -140,7 +140,7 @@ class ModelPool:
                 "parts of the result lost. Start Ollama with OLLAMA_CONTEXT_LENGTH={least} or more, and set "
                 "context_tokens (--context-tokens) to the same.",
                 name=route.name,
-                tokens=f"{route.window_tokens:,}",
+                tokens=format(route.window_tokens, ","),
                 least=_ROOMY_CONTEXT,
             )
             for route in self.routes
