@@ -47,7 +47,7 @@ class Voice(NamedTuple):
 def name_of(sender: str) -> str | None:
     """The name in `Name <address>` or `address (Name)`, or else the address."""
     sender = sender[:_LONGEST_INTRODUCTION]
-    if commented := _NAME_IN_COMMENT.fullmatch(sender):
+    if commented := _NAME_IN_COMMENT.fullmatch(sender.strip()):
         return commented[1]
     address = _ADDRESS.search(sender)
     return _ADDRESS.sub("", sender).strip(" \t\"'*,，") or (address[1] if address else None)
