@@ -15,6 +15,7 @@ PAGE_NUMBER = "page number"
 NOTE_MARK = "note mark"
 """Styles of runs that the reader made."""
 
+_TALLEST_CELL = 6
 _ONLY_PAGE_NUMBER = re.compile(r"(?:page|of|[第页共]|\W)*+", re.IGNORECASE)
 _BREAK_BETWEEN_DIGITS = re.compile(r"(?<=\d) *+\n\s*+(?=\d)")
 
@@ -47,8 +48,9 @@ class Table:
 
     @property
     def is_frame(self) -> bool:
-        """One column only puts a border round its paragraphs."""
-        return all(len(row) <= 1 for row in self.rows)
+        """One column only puts a border round its paragraphs, and one tall row sets them side by side."""
+        is_tall = len(self.rows) == 1 and any(len(cell.blocks) > _TALLEST_CELL for cell in self.rows[0])
+        return is_tall or all(len(row) <= 1 for row in self.rows)
 
 
 Block = Paragraph | Table

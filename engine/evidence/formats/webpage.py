@@ -233,6 +233,6 @@ def _laid_out(table: Table) -> list[Block]:
     filled = [sum(bool(cell.blocks) for cell in row) for row in table.rows]
     has_sections = any(isinstance(block, Paragraph) and block.level in (1, 2) for block in content)
     full_rows = sum(count > 1 for count in filled)
-    if table.has_header and not table.is_frame:
-        return [table]
+    if table.is_frame or table.has_header:
+        return content if table.is_frame else [table]
     return content if not full_rows or has_sections or (inner and full_rows == 1) else [table]

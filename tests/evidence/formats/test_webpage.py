@@ -84,6 +84,7 @@ def test_an_old_price_is_left_out_and_reported(css, old, cause):
             "<table><tr><td><td><p>Hello<table><tr><td>Seat<td>40<tr><td>Setup<td>900</table></table>",
             ["Hello", "| Seat | 40 |", "| Setup | 900 |"],
         ),
+        ("<table><tr><td>Menu<td>" + "<p>Text" * 7, ["Menu", *["Text"] * 7]),
         ("<font>" * 1500 + "Never closed", ["Never closed"]),
     ],
     ids=lambda value: value[:40] if isinstance(value, str) else "",
