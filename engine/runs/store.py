@@ -178,7 +178,10 @@ class Run:
 
 
 def create_run(home: Path, inputs: Inputs) -> Run:
-    """Freeze `inputs` in a new folder, which appears whole or not at all."""
+    """Freeze `inputs` in a new folder, which appears whole or not at all.
+
+    `inputs` itself gets the passages that were stored, so that the run need not split its sources again.
+    """
     inputs.sources = [with_passages(source) for source in inputs.sources]
     runs = home / "runs"
     draft = runs / f".{inputs.run_id}.{secrets.token_hex(4)}"

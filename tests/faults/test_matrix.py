@@ -153,6 +153,7 @@ def test_a_server_without_reply_formats_gives_the_same_result(job, moot, endpoin
     unenforced = substance(run().json)
 
     [warning] = set(unenforced.pop("warnings")) - set(enforced.pop("warnings"))
+    unenforced["notices"] = [notice for notice in unenforced["notices"] if notice["text"] != warning]
     assert "json_schema" in warning and unenforced == enforced
 
 
