@@ -14,11 +14,12 @@ from engine.evidence.formats.number_formats import NOTICEABLE, shown, with_store
 from engine.evidence.formats.odt import File, Story, opened
 from engine.evidence.formats.odt_styles import Settings, Styles, attributes
 from engine.evidence.formats.seen import Run
-from engine.evidence.formats.sheet import HIDDEN_SHEET, LAST_COLUMN, LAST_ROW, NO_VALUE, Area, Sheet
+from engine.evidence.formats.sheet import HIDDEN_SHEET, LAST_COLUMN, NO_VALUE, Area, Sheet
 from engine.evidence.unreadable import Cause, UnreadableError
 from engine.records.evidence import Source
 
 _STYLE_HOLDERS = ("{*}font-face-decls", "{*}styles", "{*}automatic-styles")
+_TAGS_OF_A_CELL = 4
 _NUMBERS = ("float", "percentage", "currency")
 _REFERENCE = re.compile(r"\[\.([$\w]{1,12})(?:(:)\.([$\w]{1,12}))?]")
 _SIGNIFICANT = re.compile(r"\d[\d.,'’ \xa0\u202f]{0,30}")
@@ -70,9 +71,11 @@ class _Book:
         number = 1
         for row in _lines(table, "table-row"):
             own = attributes(row)
-            numbers = range(number, min(number + _times(own, "rows"), LAST_ROW + 1))
+            numbers = range(number, number + _times(own, "rows"))
             for columns, runs in self._cells(sheet, row, number, defaults):
-                self._file.spend(len(numbers) * len(columns))
+                self._file.spend(len(numbers) * len(columns) * _TAGS_OF_A_CELL)
+                if columns[-1] > LAST_COLUMN:
+                    raise UnreadableError(sheet.file_name, Cause.DAMAGED, ".ods")
                 for at in numbers:
                     for column in columns:
                         sheet.put(at, column, runs)
@@ -87,8 +90,8 @@ class _Book:
         column = 1
         for cell in row:
             own = attributes(cell)
-            columns = range(column, min(column + _times(own, "columns"), LAST_COLUMN + 1))
-            if tag(cell) == "table-cell" and columns:
+            columns = range(column, column + _times(own, "columns"))
+            if tag(cell) == "table-cell":
                 rows, wide = (_times(own, way, "spanned") for way in ("rows", "columns"))
                 if rows * wide > 1:
                     sheet.merges.append(Area(number, column, number + rows - 1, column + wide - 1))
@@ -124,6 +127,8 @@ class _Book:
                 return [
                     Run(_REFERENCE.sub(r"\1\2\3", "=" + own["formula"].partition("=")[2]), unread=NO_VALUE)
                 ]
+        if not runs:
+            return []
         look = self._styles.look(settings, on_white=False)
         return [
             run._replace(

@@ -11,7 +11,7 @@ from engine.evidence.formats.pdf_glyphs import SOFT_HYPHEN
 from engine.evidence.formats.pdf_tables import Table
 from engine.evidence.formats.sections import Sections
 
-_BULLET = re.compile(r"^[•●▪◦■]\s*")
+_BULLET = re.compile(r"^(?:[•●▪◦■]\s*|\ufffd )")
 _NEW_ITEM = re.compile(
     r"[•●▪◦■➢❖◆☐☒☑✓✗\ufffd]|\[picture]|[-–*]\s|[(（]?\d{1,2}(?:\.\d+)*(?:[.)]\s|[、）])|\d+(?:\.\d+){2,}\s|[(（]?[a-z][)）]\s|[ivx]{1,4}\.\s"
     r"|[A-Z][A-Za-z]{0,20}-?\d+[:：]"
@@ -90,7 +90,10 @@ class _Spelling:
         text = "\n".join(map(_joined, texts)).lower()
         self._words = set(_WORD.findall(_BROKEN_WORD.sub(" ", text)))
         self._words |= {part for word in self._words for part in word.split("-")}
-        self._hyphenates = sum(start + end in self._words for start, end in _BROKEN_WORD.findall(text)) > 1
+        cuts = [
+            start + end in self._words or end not in self._words for start, end in _BROKEN_WORD.findall(text)
+        ]
+        self._hyphenates = sum(cuts) > max(2, len(cuts) / 2)
 
     def join(self, lines: Sequence[str]) -> str:
         return _BROKEN_WORD.sub(self._mend, _joined(lines))

@@ -100,6 +100,10 @@ def test_what_is_hidden_is_left_out_and_named():
     ]
 
 
+def test_rows_past_the_usual_last_one_are_read():
+    assert lines(read(row(cell(), keys='t:number-rows-repeated="2000000"'), row("End"))) == ["| End |"]
+
+
 def test_a_note_stands_apart_from_its_cell():
     noted = "<t:table-cell><o:annotation><x:p>Without tax.</x:p></o:annotation><x:p>880</x:p></t:table-cell>"
     assert lines(read(row("Fir", noted))) == ["| Fir | 880 |", "[note on Fir, 880] Without tax."]

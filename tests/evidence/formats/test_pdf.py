@@ -46,6 +46,20 @@ def test_lines_become_paragraphs_without_page_numbers_or_contents():
     assert not source.omissions
 
 
+def test_a_hyphen_at_the_end_of_a_line_stays_only_where_it_belongs_to_the_word():
+    printed = [
+        "The user may end it. Each end-",
+        "user is men-",
+        "tioned in the docu-",
+        "ment that is deliv-",
+        "ered.",
+    ]
+    source = read([text(700 - 12 * number, line) for number, line in enumerate(printed)])
+    assert lines(source) == [
+        "The user may end it. Each end-user is mentioned in the document that is delivered."
+    ]
+
+
 def test_a_line_on_every_page_is_kept_once_and_cuts_no_paragraph():
     bodies = ["The fee for the first year of support is", "4100 a year.", "Then it rises."]
     pages = [[text(400, body), text(30, f"In euros. Page {n} of 3")] for n, body in enumerate(bodies, 1)]
