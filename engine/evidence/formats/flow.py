@@ -15,6 +15,7 @@ PAGE_NUMBER = "page number"
 NOTE_MARK = "note mark"
 """Styles of runs that the reader made."""
 
+_BEGINNING = "beginning"
 _TALLEST_CELL = 6
 _ONLY_PAGE_NUMBER = re.compile(r"(?:page|of|[第页共]|\W)*+", re.IGNORECASE)
 _BREAK_BETWEEN_DIGITS = re.compile(r"(?<=\d) *+\n\s*+(?=\d)")
@@ -101,6 +102,7 @@ class Writer:
         self._name = name
         self._sections = Sections() if typed_headings else None
         self._next_place: str | None = None
+        self._is_under_heading = False
 
     def document(self, document: Document) -> None:
         """Headers and footers come first, where they fall under no heading."""
@@ -143,7 +145,7 @@ class Writer:
                 said.add(text)
                 self._line(text, blocks, f"page {kind}")
                 self._extract.gap()
-                self._next_place = "beginning"
+                self._next_place = _BEGINNING
 
     def _paragraph(self, paragraph: Paragraph, place: str | None) -> None:
         text, start = _text(paragraph), self._extract.line_count
@@ -154,6 +156,7 @@ class Writer:
             level = level or typed
         if level and not paragraph.prefix:
             self._extract.heading(text, level, place)
+            self._is_under_heading |= bool(text)
             start = max(start, self._extract.line_count - 1)
         else:
             for line in filter(str.strip, text.split("\n")):
@@ -174,7 +177,7 @@ class Writer:
             if origins:
                 self.origins[line] = origins
         runs = (run for paragraph in sources for run in paragraph.runs)
-        seen.report(runs, self._extract, place or self._next_place)
+        seen.report(runs, self._extract, place or (None if self._is_under_heading else _BEGINNING))
 
     def _grid(self, table: Table) -> Iterator[list[str]]:
         rows = (

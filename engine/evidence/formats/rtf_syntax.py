@@ -15,6 +15,7 @@ from engine.evidence.unreadable import Cause, UnreadableError
 _TOKEN = re.compile(
     rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|((?:\\'[0-9a-fA-F]{2})++)|\\(.)|([{}])|([^\\{}]++)", re.DOTALL
 )
+_IGNORED = re.compile(rb"[\r\n\0]+")
 _DEEPEST = 200
 _ESCAPED = {b"\n": "par", b"\r": "par", b"*": "*", b"~": "nbsp", b"_": "hyphen", b"-": "", b":": "", b"|": ""}
 _CODE_PAGES = {77: 10000, 128: 932, 129: 949, 130: 1361, 134: 936, 136: 950, 161: 1253, 162: 1254}
@@ -77,7 +78,7 @@ def parse(data: bytes, name: str) -> tuple[Group, bool]:
             stack[-1].append(Word(_ESCAPED[escaped]))
         elif hexadecimal:
             stack[-1].append(bytes.fromhex(hexadecimal.replace(b"\\'", b"").decode()))
-        elif text := escaped or text.translate(None, b"\r\n\0"):
+        elif text := escaped or _IGNORED.sub(b"", text):
             stack[-1].append(text)
         count += 2 * PARAGRAPH_TAGS * (word in (b"par", b"cell", b"nestcell") or escaped in (b"\n", b"\r"))
         check_tags(count // 2, name)

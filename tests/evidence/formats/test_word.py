@@ -139,7 +139,7 @@ def test_a_field_shows_its_result_and_never_its_instruction():
     nested = r("<w:instrText>IF </w:instrText>") + field("REF seats", "12")
     source = read(p("Fee ", field(nested, "40"), field('XE "fee"')) + p("Total ", field("=SUM(ABOVE)")))
     assert lines(source) == ["Fee 40", "Total [field: =SUM(ABOVE)]"]
-    assert omissions(source) == [(seen.FIELD, None)]
+    assert omissions(source) == [(seen.FIELD, "beginning")]
 
 
 def test_lists_are_numbered_as_shown():
