@@ -21,6 +21,7 @@ from engine.records.brief import Brief
 from engine.records.evidence import Coverage, Fact
 from engine.records.objection import Objection, Patch, ReviewerScore
 from engine.records.usage import Usage
+from engine.records.workings import FigureLink, Working
 
 # How the first release, which stored no codes, opened these warnings. Stored text never changes.
 _UNCODED = {
@@ -38,6 +39,20 @@ class UnsourcedFigure(Record):
     figure: str
     where: str
     """An element's id, or the name of a field such as `rationale`."""
+
+
+class Previous(Record):
+    """The ruling that a reopened decision started from."""
+
+    run_id: str
+    choice: str | None
+    changed: bool
+    why: str
+    facts: list[str] = []
+    """The newly given facts that made the difference, or that failed to."""
+    verdict: str = "decided"
+    would_reverse: list[str] = []
+    """What that ruling said would reverse it."""
 
 
 class Product(Record):
@@ -78,6 +93,10 @@ class BaseResult(Record):
     objections: list[Objection] = []
     reviewer_score: ReviewerScore = ReviewerScore()
     unsourced_figures: list[UnsourcedFigure] = []
+    workings: list[Working] = []
+    """Each comes after those that it uses. One that code refused is named in the warnings instead."""
+    figures: list[FigureLink] = []
+    previous: Previous | None = None
     least_certain: list[str] = []
     """The ids of the parts that a person should check first."""
     changes: list[Patch] = []

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from engine.records.base import Level, Part, Record, Risk
 from engine.records.objection import Objection
 from engine.records.result import Product
+from engine.records.workings import BreakEven
 
 Verdict = Literal["decided", "insufficient_evidence", "none_qualifies"]
 Mark = Literal["pass", "fail", "unknown"]
@@ -39,13 +40,26 @@ class OptionCase(Part):
 
 
 class Comparison(Record):
-    """Two quoted figures that a model selected and code compared."""
+    """A need and its limit, each quoted or worked out, that a model selected and code compared."""
 
     statement: str
     """The comparison in words, with both figures."""
     holds: bool
     option: str | None = None
     facts: list[str] = []
+    workings: list[str] = []
+    must: str | None = None
+    """The must-have whose mark it set."""
+
+
+class Disagreement(Record):
+    """Passages that cannot all be right."""
+
+    about: str
+    facts: list[str]
+    trusted: str | None
+    """The one of `facts` that the ruling relies on; null if it relies on none."""
+    why: str
 
 
 class Decision(Product):
@@ -65,11 +79,16 @@ class Decision(Product):
     missing_evidence: list[str] = []
     cases: list[OptionCase] = []
     comparisons: list[Comparison] = []
+    break_evens: list[BreakEven] = []
+    """The input that needs the smallest change comes first."""
+    disagreements: list[Disagreement] = []
 
     def concerned_by(self, objection: Objection) -> bool:
         """An objection to an option that lost is no fault of the ruling."""
         return any(case.id == objection.target and case.option == self.choice for case in self.cases)
 
     def outcome(self) -> dict[str, Any]:
-        ruling = self.model_dump(exclude={"options", "cases", "comparisons", "order_stable"})
+        ruling = self.model_dump(
+            exclude={"options", "cases", "comparisons", "break_evens", "disagreements", "order_stable"}
+        )
         return ruling | {"risks": [risk.risk for risk in self.risks]}
