@@ -10,6 +10,7 @@ from engine.debate.assignments import Assignment
 from engine.debate.gates import near_identical
 from engine.debate.replies import Drafted, Reply
 from engine.debate.subject import Ids, Subject
+from engine.evidence.library import Library
 from engine.records.base import PERSON
 from engine.records.entries import Pinned
 from engine.records.objection import Patch
@@ -52,6 +53,7 @@ class Revision:
 
     subject: Subject
     state: State
+    library: Library = field(default_factory=lambda: Library([]))
     draft: dict[str, Element] = field(init=False)
     patches: dict[str, list[Patch]] = field(default_factory=dict)
     """By the id of the objection that they answer."""
@@ -93,6 +95,7 @@ class Revision:
             else:
                 element = self._new(type_name, edit, causes) if edit.id == NEW else self._edited(edit, causes)
                 draft = {**self.draft, element.id: element}
+            draft = self.subject.settled(draft, self.draft, self.library)
             if faults := set(self.subject.faults(draft)) - set(self.subject.faults(self.draft)):
                 raise RefusedError(min(faults))
         except RefusedError as refusal:
@@ -158,7 +161,11 @@ class Revision:
 
     def _unlinked(self, element: Element, gone_id: str) -> Element:
         lists = {name: element.content[name] for name in self.subject.references & element.content.keys()}
-        pruned = {name: [item for item in items if item != gone_id] for name, items in lists.items()}
+        pruned = {
+            name: [item for item in items if item != gone_id]
+            for name, items in lists.items()
+            if isinstance(items, list)
+        }
         return element.model_copy(update={"content": {**element.content, **pruned}})
 
     def _respect_person(self, element_id: str, causes: Sequence[Assignment], name: str | None = None) -> None:

@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 from engine.checks.rules import check_text
 from engine.debate.replies import Drafted, Narrowing, Reply
 from engine.debate.roles import SHARED, Role, role_named
+from engine.evidence.library import Library
 from engine.evidence.tokens import estimate_tokens
 from engine.records.base import CODE
 from engine.records.inputs import Inputs
@@ -117,6 +118,14 @@ class Subject:
                 return abridged
         return abridged[:: math.ceil(cost / budget_tokens)]
 
+    def entangled(self, named: set[str], draft: Draft) -> set[str]:
+        """The further ids that an author may have to edit, to mend an objection to these."""
+        return set()
+
+    def settled(self, draft: Draft, before: Draft, library: Library) -> dict[str, Element]:
+        """An edited draft, with whatever code derives from its elements brought up to date."""
+        return dict(draft)
+
     def faults(self, draft: Draft) -> list[str]:
         """What is structurally wrong with a draft. A patch that adds a fault is refused."""
         return []
@@ -146,6 +155,10 @@ class Subject:
     def place(self, objection: Objection) -> Objection:
         """Add what only the kind knows about a new objection, such as its file and line."""
         return objection
+
+    def corrects(self, element: Element) -> bool:
+        """Whether the element has the fields that `correctable` gives."""
+        return True
 
     def correctable(self, state: State) -> type[Reply] | None:
         """Fields that the arbiter may set right while ruling, because code acts on them."""
