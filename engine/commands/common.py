@@ -85,6 +85,11 @@ output_options = stacked(
     click.option("--force", is_flag=True, help="Let --out replace a file."),
 )
 
+tasks_option = click.option(
+    "--tasks", multiple=True, type=FILE,
+    help="Write a PRD's tasks: .md for a coding agent, .csv for Jira or Linear. Repeatable.",
+)  # fmt: skip
+
 running_options = stacked(
     model_options,
     output_options,

@@ -13,7 +13,7 @@ import click
 from engine.api import Interrupted
 from engine.errors import InputError
 from engine.jobs.execute import Watcher
-from engine.kinds.reports import check_outputs, print_result, write_output
+from engine.kinds.reports import check_outputs, print_result, write_output, write_tasks
 from engine.kinds.result import Result
 from engine.records.base import Severity
 from engine.render.live import live_view
@@ -26,6 +26,7 @@ from engine.settings import load_settings
 class Delivery:
     as_json: bool = False
     out: Sequence[Path] = ()
+    tasks: Sequence[Path] = ()
     force: bool = False
     fail_on: Any = None
     interactive: bool = False
@@ -35,7 +36,7 @@ class Delivery:
     def take(cls, flags: dict[str, Any]) -> Self:
         """Take this class's flags out of `flags`, and refuse now what would fail after the run."""
         delivery = cls(**{name: flags.pop(name) for name in cls.__dataclass_fields__ if name in flags})
-        check_outputs(delivery.out, force=delivery.force)
+        check_outputs(delivery.out, delivery.tasks, force=delivery.force)
         if delivery.interactive and not sys.stdin.isatty():
             raise InputError("--interactive needs a terminal. Run it in one, or leave the flag out.")
         return delivery
@@ -43,7 +44,7 @@ class Delivery:
     def spare(self, inputs: Iterable[object]) -> None:
         """Refuse to write over a file that the job reads, whatever `--force` says."""
         read = {os.path.realpath(str(path)) for path in inputs if path and "\0" not in str(path)}
-        if clash := next((path for path in self.out if os.path.realpath(path) in read), None):
+        if clash := next((path for path in (*self.out, *self.tasks) if os.path.realpath(path) in read), None):
             raise InputError(
                 f"{clash} is one of this job's inputs, which Moot never changes. Choose another --out."
             )
@@ -67,6 +68,7 @@ class Delivery:
         if result.status == "incomplete":
             cause = strip_controls(result.error or "")
             outs = [part for path in self.out for part in ("--out", str(path))] + ["--force"] * self.force
+            outs += [part for path in self.tasks for part in ("--tasks", str(path))]
             command = shlex.join(["moot", "resume", result.run_id, *outs])
             remedy = "" if "moot resume" in cause and not outs else f" To go on: {command}"
             click.echo(f"moot: {cause}{remedy}", err=True)
@@ -82,8 +84,11 @@ class Delivery:
         elif print_empty or result.status == "complete" or result.usage.calls:
             print_result(result)
         # An unfinished run writes no file, which would then stand in the way of the finished one.
-        for path in self.out if print_empty or result.status == "complete" else ():
-            write_output(result, path, inputs=run.inputs(), events=run.events())
+        for path in (*self.out, *self.tasks) if print_empty or result.status == "complete" else ():
+            if path in self.tasks:
+                write_tasks(result, path)
+            else:
+                write_output(result, path, inputs=run.inputs(), events=run.events())
             if not self.quiet:
                 click.echo(f"Wrote {path}", err=True)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from engine.commands.common import FILE, brief_options, debate_options, pairs, running_options
+from engine.commands.common import FILE, brief_options, debate_options, pairs, running_options, tasks_option
 
 
 def _start(
@@ -53,6 +53,7 @@ def decide(question: str | None, **flags: Any) -> int:
 @brief_options
 @debate_options
 @running_options
+@tasks_option
 def prd(idea: str | None, **flags: Any) -> int:
     """Write a PRD that engineers can schedule from.
 

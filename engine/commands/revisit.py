@@ -13,6 +13,7 @@ from engine.commands.common import (
     run_argument,
     running_options,
     source_option,
+    tasks_option,
 )
 
 _SCHEMAS = ("result", "decision", "prd", "document", "review")
@@ -29,6 +30,7 @@ _SCHEMAS = ("result", "decision", "prd", "document", "review")
 @source_option
 @rounds_option
 @running_options
+@tasks_option
 def revise(run: str, change: str, **flags: Any) -> int:
     """Change a result, keeping whatever the change does not touch.
 
@@ -81,6 +83,7 @@ def overrule(run: str, objection: str, reason: str, outcome: Any, **flags: Any) 
 @click.command()
 @run_argument
 @running_options
+@tasks_option
 def resume(run: str, **flags: Any) -> int:
     """Finish a run that stopped, without paying twice for a call.
 
@@ -98,6 +101,7 @@ def resume(run: str, **flags: Any) -> int:
 @click.command()
 @run_argument
 @output_options
+@tasks_option
 def show(run: str, **flags: Any) -> None:
     """Print or export a run's result again, with no model call.
 

@@ -74,10 +74,14 @@ def read_edits(path: Path, parent: BaseResult) -> "Edits":
     return edits_in(path, layout_of(parent))
 
 
-def check_outputs(paths: Sequence[Path], *, force: bool) -> None:
+def check_outputs(paths: Sequence[Path], tasks: Sequence[Path] = (), *, force: bool) -> None:
     """Refuse what could not be written, before anything is spent on it."""
     for path in paths:
         check_destination(path, EXTENSIONS, force=force)
+    for path in tasks:
+        check_destination(path, (".md", ".csv"), force=force)
+        if path.resolve() in map(Path.resolve, paths):
+            raise InputError(f"{path} is given to both --out and --tasks. Give each a file of its own.")
 
 
 def write_output(result: BaseResult, path: Path, *, inputs: Inputs, events: Sequence[Event]) -> None:
@@ -86,6 +90,21 @@ def write_output(result: BaseResult, path: Path, *, inputs: Inputs, events: Sequ
     if any(Path(name).exists() and path.exists() and path.samefile(name) for name in result.brief.files):
         raise InputError(f"{path} is the file under review, which Moot never changes. {remedy}")
     write_destination(path, _render(result, path.suffix.lower(), inputs, events), remedy)
+
+
+def write_tasks(result: BaseResult, path: Path) -> None:
+    from engine.render.tracker import csv_text
+
+    layout = layout_of(result)
+    if not (blocks := layout.task_list()):
+        raise InputError(
+            f"Run {result.run_id} has no tasks for {path}. A PRD has them for its P0 and P1 requirements, "
+            "and one from an earlier release gains them with `moot revise RUN 'Add tasks'`."
+        )
+    text = csv_text(layout.task_rows()) if path.suffix.lower() == ".csv" else write_markdown(blocks)
+    write_destination(
+        path, text, f"The run is saved: `moot show {result.run_id} --tasks PATH` writes it elsewhere."
+    )
 
 
 def _render(result: BaseResult, extension: str, inputs: Inputs, events: Sequence[Event]) -> str | bytes:

@@ -58,6 +58,7 @@ def write_markdown(blocks: list[Block], *, front_matter: bool = True) -> str:
         if isinstance(block, Item):
             marker = "- " if block.number is None else f"{block.number}. "
             margins.append(" " * len(marker))
+            marker += "[ ] " * block.checkbox
             rows = (marker + _text(block.line).replace("\n", "\n" + margins[-1])).rstrip()
         else:
             rows = _block(block)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Literal
 
@@ -48,6 +48,8 @@ class Item:
     depth: int = 0
     number: int | None = None
     """Null for a bullet."""
+    checkbox: bool = field(default=False, kw_only=True)
+    """Whether Markdown gives it a box to tick."""
 
 
 @dataclass(frozen=True)

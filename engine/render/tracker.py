@@ -17,9 +17,13 @@ def write_csv(layout: AnyLayout) -> str:
         # A tracker takes the first row for the header, and parts the others.
         header, *body = rows
         rows = [[layout.t("warnings"), *header], *([trial[0], *row] for row in body)]
+    # Without the byte order mark, Excel reads Chinese in the machine's legacy encoding.
+    return "\ufeff" + csv_text(rows)
+
+
+def csv_text(rows: list[list[str]]) -> str:
     written = io.StringIO()
     csv.writer(written).writerows(
         [_FORMULA.sub(r"\g<0>'", strip_controls(cell)) for cell in row] for row in rows
     )
-    # Without the byte order mark, Excel reads Chinese in the machine's legacy encoding.
-    return "\ufeff" + written.getvalue()
+    return written.getvalue()

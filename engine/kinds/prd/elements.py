@@ -107,6 +107,15 @@ class Question(Drafted):
     question: str
 
 
+class Task(Drafted):
+    title: str
+    description: str = ""
+    requirements: list[str] = Field(min_length=1)
+    depends_on: list[str] = []
+    files: list[str] = []
+    new_files: list[str] = []
+
+
 TYPES = {
     "note": ElementType("B", "planner", Note),
     "persona": ElementType("U", "planner", Persona),
@@ -123,5 +132,6 @@ TYPES = {
     "entity": ElementType("E", "modeller", Entity),
     "risk": ElementType("K", "writer", Risk),
     "question": ElementType("Q", "writer", Question),
+    "task": ElementType("T", "writer", Task),
 }
 DETAIL_LISTS = tuple(name for name in Detail.model_fields if name not in ("description", *Drafted.last))

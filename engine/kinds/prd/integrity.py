@@ -1,7 +1,7 @@
-"""What code can prove about a PRD: sound modules, every one written, every must-have met."""
+"""What code can prove about a PRD: sound modules and tasks, every module written, every must-have met."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from engine.debate.context import TurnContext
@@ -27,15 +27,50 @@ def has_cycle(dependencies: Mapping[str, Sequence[str]]) -> bool:
     return False
 
 
-def module_faults(modules: Sequence[Element]) -> list[str]:
-    dependencies = {module.id: module.content["depends_on"] for module in modules}
+def dependency_faults(elements: Sequence[Element], noun: str) -> list[str]:
+    dependencies = {element.id: element.content["depends_on"] for element in elements}
     faults = [
-        f"{module_id} depends on {other}, which is no module"
-        for module_id, others in dependencies.items()
+        f"{element_id} depends on {other}, which is no {noun}"
+        for element_id, others in dependencies.items()
         for other in others
         if other not in dependencies
     ]
-    faults += ["the modules' dependencies form a cycle"] if has_cycle(dependencies) else []
+    return faults + ([f"the {noun}s' dependencies form a cycle"] if has_cycle(dependencies) else [])
+
+
+def cut_dependencies(context: TurnContext, elements: Sequence[Element]) -> None:
+    """Leave out each dependency that cannot hold, and flag its element."""
+    sound: dict[str, list[str]] = {element.id: [] for element in elements}
+    for element in elements:
+        for other in element.content["depends_on"]:
+            if other in sound and not has_cycle({**sound, element.id: [*sound[element.id], other]}):
+                sound[element.id].append(other)
+            else:
+                element.flagged = context.gettext(
+                    "Its dependency on {other} was left out: it is unknown, or forms a cycle.", other=other
+                )
+        element.content["depends_on"] = sound[element.id]
+
+
+def in_working_order(tasks: Sequence[Element]) -> list[Element]:
+    """As written, except that each task waits for those that it depends on."""
+    waiting, ordered = {task.id: task for task in tasks}, []
+    while waiting:
+        ready = next(key for key, task in waiting.items() if not waiting.keys() & task.content["depends_on"])
+        ordered.append(waiting.pop(ready))
+    return ordered
+
+
+def unplanned(draft: Draft) -> list[Element]:
+    """The requirements that need a task and have none."""
+    planned = {key for task in _of_type(draft, "task") for key in task.content["requirements"]}
+    return [
+        r for r in _of_type(draft, "requirement") if r.content["priority"] != "P2" and r.id not in planned
+    ]
+
+
+def module_faults(modules: Sequence[Element]) -> list[str]:
+    faults = dependency_faults(modules, "module")
     names = Counter(module.content["name"].casefold() for module in modules)
     features = Counter(f["name"].casefold() for module in modules for f in module.content["features"])
     return faults + [f"'{name}' stands twice" for name, count in (names | features).items() if count > 1]
@@ -48,10 +83,13 @@ def uncovered(brief: Brief, draft: Draft) -> list[str]:
     return [must for must in brief.must if must not in covered]
 
 
-def faults(brief: Brief, draft: Draft) -> list[str]:
+def faults(brief: Brief, draft: Draft, files: Collection[str]) -> list[str]:
     parents = {requirement.parent for requirement in _of_type(draft, "requirement")}
+    tasks = _of_type(draft, "task")
     return [
         *module_faults(_of_type(draft, "module")),
+        *dependency_faults(tasks, "task"),
+        *(f"{n} is not among the sources" for task in tasks for n in task.content["files"] if n not in files),
         *(f"no requirement covers the must-have '{must}'" for must in uncovered(brief, draft)),
         *(f"{d.parent} has no requirement" for d in _of_type(draft, "detail") if d.parent not in parents),
         *(f"{e.id} belongs to no module" for e in draft.values() if e.parent and e.parent not in draft),

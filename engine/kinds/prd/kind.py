@@ -1,17 +1,19 @@
 """A PRD: outlined by three roles, reviewed while that is cheap, and then written module by module."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from engine.debate.answer import MEND
 from engine.debate.context import Action, Stage, Step
-from engine.debate.replies import Narrowing
+from engine.debate.replies import Narrowing, only_if
 from engine.debate.review import REVIEW_OUTLINE
 from engine.debate.roles import KINDS_DIR
 from engine.debate.subject import Content, Draft, must_labels
 from engine.kinds.base import Kind
 from engine.kinds.parts import authoring, part_fields, patched_closing
-from engine.kinds.prd import integrity, outline, writing
+from engine.kinds.prd import integrity, outline, tasks, writing
+from engine.kinds.prd.code import MOST_LISTED, code_files
 from engine.kinds.prd.elements import DETAIL_LISTS, TYPES
 from engine.kinds.prd.record import PRD
 from engine.records.entries import Summary, Title
@@ -34,6 +36,7 @@ _EMPTY_LISTS = {
     "module": ("depends_on", "covers"),
     "requirement": ("covers",),
     "detail": DETAIL_LISTS,
+    "task": ("depends_on", "files", "new_files"),
 }
 
 
@@ -45,7 +48,11 @@ class PrdKind(Kind):
     covering = ("requirement",)
     types = TYPES
     waves = (("planner", "analyst", "architect"), ("writer", "modeller"))
-    references = frozenset({"depends_on", "covers"})
+    references = frozenset({"depends_on", "covers", "requirements", "files", "new_files"})
+
+    @cached_property
+    def files(self) -> list[str]:
+        return code_files(self.inputs.sources)
 
     @property
     def speakers(self) -> list[str]:
@@ -64,7 +71,7 @@ class PrdKind(Kind):
             yield [Step("reviewer", REVIEW_OUTLINE)]
         yield from self.answering(state)
         data_model = [Step("modeller", writing.MODEL_DATA)] if self.inputs.brief.data_model else []
-        yield [Step("writer", writing.ROUND_OFF), *data_model]
+        yield [Step("writer", writing.ROUND_OFF), Step("writer", tasks.PLAN_TASKS), *data_model]
 
     def follow_up(self, state: State, action: Action) -> Iterator[Stage]:
         if integrity.unwritten(state):
@@ -74,7 +81,7 @@ class PrdKind(Kind):
         return patched_closing(self, state, writing.STRUCTURE)
 
     def variables(self, state: State) -> dict[str, object]:
-        return super().variables(state) | {"one_page": _is_a_change(state)}
+        return super().variables(state) | {"one_page": _is_a_change(state), "has_code": bool(self.files)}
 
     def targets(self, state: State) -> Draft:
         """In the order of the document, each module followed by what belongs to it."""
@@ -88,8 +95,18 @@ class PrdKind(Kind):
         return {element.id: element for element in sorted(state.elements.values(), key=position)}
 
     def choices(self, type_name: str, draft: Draft) -> dict[str, Narrowing]:
-        modules = [element.id for element in draft.values() if element.type == "module"]
-        return {"covers": must_labels(self.inputs.brief.must), "depends_on": modules}
+        def ids(*types: str) -> list[str]:
+            return [element.id for element in draft.values() if element.type in types]
+
+        if type_name != "task":
+            return {"covers": must_labels(self.inputs.brief.must), "depends_on": ids("module")}
+        return {
+            "requirements": ids("requirement", "non_functional"),
+            "depends_on": ids("task"),
+            # Too many to list are typed, and then `faults` refuses one that does not exist.
+            "files": self.files if len(self.files) <= MOST_LISTED else None,
+            "new_files": only_if(self.files),
+        }
 
     def to_reply(self, element: Element) -> Content:
         labels = must_labels(self.inputs.brief.must)
@@ -102,19 +119,29 @@ class PrdKind(Kind):
             content["covers"] = [
                 m for k, m in must_labels(self.inputs.brief.must).items() if k in fields["covers"]
             ]
-        if "depends_on" in fields:
-            content["depends_on"] = list(dict.fromkeys(fields["depends_on"]))
+        if existing := [name for name in fields.get("new_files", []) if name in self.files]:
+            content["files"] = fields.get("files", before.content["files"] if before else []) + existing
+            content["new_files"] = [name for name in fields["new_files"] if name not in existing]
+        for name in self.references & content.keys():
+            content[name] = list(dict.fromkeys(content[name]))
         for name in () if before else _EMPTY_LISTS.get(type_name, ()):
             content.setdefault(name, [])
         return content
 
     def faults(self, draft: Draft) -> list[str]:
-        return integrity.faults(self.inputs.brief, draft)
+        return integrity.faults(self.inputs.brief, draft, self.files)
 
     def ruled_by_code(self, state: State) -> list[Objection]:
         # An open question is the right place for what is undecided, and background binds nobody.
         binding = state.of_type("goal", "detail", "requirement", "non_functional", "metric", "entity")
         return integrity.coverage_objections(self.inputs.brief, state) + self.rule_hits(binding)
+
+    def claims(self, state: State) -> dict[str, str]:
+        """The digits in a file's name are no figure."""
+        return super().claims(state) | {
+            task.id: f"{task.content['title']}\n{task.content.get('description', '')}"
+            for task in state.of_type("task")
+        }
 
     def product(self, state: State) -> dict[str, Product]:
         if not state.elements:
@@ -137,6 +164,7 @@ class PrdKind(Kind):
             "competitors": [{**row, "assumption": not row["facts"]} for row in parts("competitor")],
             "modules": [{**module, "detail": details.get(module["id"])} for module in parts("module")],
             "requirements": parts("requirement"),
+            "tasks": [part_fields(t, state) for t in integrity.in_working_order(state.of_type("task"))],
             **{field: parts(type_name) for field, type_name in _LISTS.items()},
         }
         return {"prd": PRD.model_validate(prd)}

@@ -49,6 +49,12 @@ LABELS = {
     "fields": pgettext("prd", "Fields"),
     "relations": pgettext("prd", "Relations"),
     "open_questions": pgettext("prd", "Open questions"),
+    "tasks": pgettext("prd", "Tasks"),
+    "file": pgettext("prd", "Changes file"),
+    "new_file": pgettext("prd", "New file"),
+    "files": pgettext("prd", "Files to change"),
+    "new_files": pgettext("prd", "New files"),
+    "unplanned": pgettext("prd", "Left for later"),
     "topic": pgettext("prd", "Topic"),
     "musts": pgettext("prd", "Must-haves"),
 }

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from pydantic import JsonValue
 
-from engine.kinds.prd import graph
+from engine.kinds.prd import graph, handover
 from engine.kinds.prd.acceptance import acceptance_sentence, acceptance_steps
 from engine.kinds.prd.diagram import architecture, features_phrase
 from engine.kinds.prd.labels import COLUMNS, DETAIL_LISTS, LABELS
 from engine.kinds.prd.readback import PrdReader
-from engine.kinds.prd.record import PRD, Acceptance, Entity, Module, Requirement
+from engine.kinds.prd.record import PRD, Acceptance, Entity, Module, Requirement, Task
 from engine.kinds.prd.tracker import requirement_rows
 from engine.records.base import LEVELS, PRIORITIES, Part
 from engine.records.inputs import Inputs
@@ -51,6 +51,12 @@ class PrdLayout(Layout[PRD]):
 
     def rows(self) -> list[list[str]]:
         return requirement_rows(self.result, self.product, self.t)
+
+    def task_list(self) -> list[Block]:
+        return handover.task_list(self, self.product) if self.product.tasks else []
+
+    def task_rows(self) -> list[list[str]]:
+        return handover.task_rows(self, self.product)
 
     def field_text(self, value: JsonValue) -> str:
         if isinstance(value, dict) and value.keys() == Acceptance.model_fields.keys():
@@ -94,6 +100,7 @@ def _sections(page: Page, prd: PRD) -> list[Block]:
         *section(t("entities"), (block for entity in prd.entities for block in _entity(page, entity))),
         *_table(page, prd, "risks"),
         *section(t("open_questions"), _listed(page, prd.open_questions, "question")),
+        *section(t("tasks"), (block for task in prd.tasks for block in _task(page, task))),
     ]
 
 
@@ -113,6 +120,7 @@ def _digest(page: Page, prd: PRD) -> list[Block]:
         *_first(page, "requirements", {item.id: f"({item.priority}) {item.statement}" for item in urgent}, 6),
         *_first(page, "risks", {risk.id: risk.risk for risk in gravest}, 3),
         *_first(page, "open_questions", {item.id: item.question for item in prd.open_questions}, 3),
+        *_first(page, "tasks", {task.id: task.title for task in prd.tasks}, 3),
         *record.cautions(page, briefly=True),
         *record.course(page),
         Paragraph(prose(t.gettext("This is a digest. The whole PRD: {command}", command=command))),
@@ -185,6 +193,13 @@ def _requirements(page: Page, requirements: list[Requirement]) -> list[Block]:
             blocks.append(Item(line(given, t.comma, when, t.comma, then)))
         blocks += [Item(muted(t("covers"), t.colon, prose(must))) for must in requirement.covers]
     return blocks
+
+
+def _task(page: Page, task: Task) -> list[Block]:
+    fields = (
+        Item(line(muted(page.t(key), page.t.colon), spans)) for key, spans in handover.task_fields(task)
+    )
+    return [Paragraph(page.element(task, prose(task.title))), *fields]
 
 
 def _entity(page: Page, entity: Entity) -> list[Block]:

@@ -10,7 +10,7 @@ from engine.debate.replies import Count, Form, PerKey, Reply
 from engine.debate.subject import Ids, must_labels
 from engine.kinds.parts import new_element
 from engine.kinds.prd import elements
-from engine.kinds.prd.integrity import has_cycle, module_faults
+from engine.kinds.prd.integrity import cut_dependencies, module_faults
 from engine.records.entries import Entry, Pinned, Title
 from engine.records.transcript import Element, Turn
 
@@ -133,16 +133,7 @@ def _modules(
 def modules_turn(context: TurnContext, written: Sequence[elements.Module], homes: Mapping[str, str]) -> Turn:
     """Keep the modules whatever was wrong with them, less any dependency that cannot hold."""
     modules = _modules(context, written, homes)
-    sound: dict[str, list[str]] = {module.id: [] for module in modules}
-    for module in modules:
-        for other in module.content["depends_on"]:
-            if other in sound and not has_cycle({**sound, module.id: [*sound[module.id], other]}):
-                sound[module.id].append(other)
-            else:
-                module.flagged = context.gettext(
-                    "Its dependency on {other} was left out: it is unknown, or forms a cycle.", other=other
-                )
-        module.content["depends_on"] = sound[module.id]
+    cut_dependencies(context, modules)
     return Turn(elements=modules)
 
 

@@ -9,9 +9,9 @@ from typing import Any, get_args
 from rapidfuzz import fuzz
 
 from engine.kinds.prd import values
-from engine.kinds.prd.integrity import module_faults
+from engine.kinds.prd.integrity import dependency_faults, module_faults
 from engine.kinds.prd.labels import COLUMNS, DETAIL_LISTS
-from engine.kinds.prd.record import PRD, Entity, Module, ModuleDetail, Note, Question, Requirement
+from engine.kinds.prd.record import PRD, Entity, Module, ModuleDetail, Note, Question, Requirement, Task
 from engine.records.base import LEVELS, PRIORITIES, Part
 from engine.records.transcript import Element, strings_in
 from engine.render.layout.page import Page
@@ -29,6 +29,7 @@ from engine.render.readback.reading import (
 
 _TOPICS = get_args(Note.model_fields["topic"].annotation)
 _MODULE_LINES = ("responsibility", "features", "depends_on")
+_TASK_LINES = ("description", "requirements", "depends_on", "file", "new_file")
 _PRIORITY = re.compile(r"[(（\[]?(P\d)\b[)）\]]?[:：]?\s*", re.IGNORECASE)
 
 
@@ -54,7 +55,8 @@ class PrdReader(Reader):
 
     def faults(self, draft: Sequence[Element]) -> list[str]:
         modules = [element for element in draft if element.type == "module"]
-        return module_faults(modules) if modules else ["no module is left"]
+        tasks = [element for element in draft if element.type == "task"]
+        return module_faults(modules) + dependency_faults(tasks, "task") if modules else ["no module is left"]
 
 
 def _parted(blocks: list[Block], page: Page) -> Iterator[Block]:
@@ -78,6 +80,11 @@ class _Parser:
         self.modules = {module.id: module for module in prd.modules}
         self.names = {module.id: module.name for module in prd.modules}
         self.columns = {part.id: columns for name, columns in COLUMNS.items() for part in getattr(prd, name)}
+        self.referable = {
+            "requirements": {part.id: "" for part in [*prd.requirements, *prd.non_functional]},
+            "depends_on": {task.id: task.title for task in prd.tasks},
+        }
+        self.files = {name for task in prd.tasks for name in task.files}
         self.reading = ParsedExport()
         self.heading = self.section = ""
         self.in_summary = False
@@ -177,7 +184,7 @@ class _Parser:
         elif isinstance(part, ModuleDetail):
             fields["description"], self.detail = text, part
         else:
-            fields[{Entity: "name", Question: "question"}.get(type(part), "statement")] = text
+            fields[{Entity: "name", Question: "question", Task: "title"}.get(type(part), "statement")] = text
 
     def _paragraph(self, text: str) -> bool:
         """Take a paragraph that opens no element, if it is the summary or has a field's label."""
@@ -206,6 +213,9 @@ class _Parser:
             return
         if self.listing and self.detail:
             self._open(self.detail)[self.listing].append(text)
+        elif isinstance(owner, Task) and not item.depth:
+            if not self._task_line(self._open(owner), text):
+                self._leave(text, owner)
         elif isinstance(owner, Requirement | Entity) and not item.depth:
             key, value = self._listed_field(owner, item.line)
             if value is None:
@@ -215,6 +225,18 @@ class _Parser:
         else:
             self._leave(text, owner if item.depth else None)
             self.owner = owner if item.depth else None
+
+    def _task_line(self, fields: dict[str, Any], text: str) -> bool:
+        """A file that no task names yet is left to the writer, who can choose only one that exists."""
+        key, rest = values.labelled(text, _TASK_LINES, self.t)
+        if key in ("file", "new_file"):
+            if known := key == "new_file" or rest.strip("`") in self.files:
+                fields.setdefault(f"{key}s", []).append(rest.strip("`"))
+            return known
+        if key is None or key in fields:
+            return False
+        fields[key] = rest if key == "description" else values.dependencies(rest, self.referable[key])
+        return fields[key] is not None
 
     def _listed_field(self, owner: Requirement | Entity, spans: Line) -> tuple[str, object]:
         key, rest = values.labelled(

@@ -99,6 +99,20 @@ class Question(Part):
     question: str
 
 
+class Task(Part):
+    """The work of one pull request."""
+
+    title: str
+    description: str = ""
+    requirements: list[str] = []
+    """The ids of the requirements that it builds, whose acceptance tests are its own."""
+    depends_on: list[str] = []
+    """The ids of earlier tasks."""
+    files: list[str] = []
+    """The sources that it changes."""
+    new_files: list[str] = []
+
+
 class PRD(Product):
     title: str
     summary: str
@@ -115,3 +129,5 @@ class PRD(Product):
     entities: list[Entity] = []
     risks: list[Risk] = []
     open_questions: list[Question] = []
+    tasks: list[Task] = []
+    """In an order in which they can be done. Every P0 and P1 requirement has one."""

@@ -12,8 +12,19 @@ from engine.kinds.parts import inherited, new_element
 from engine.kinds.prd import elements
 from engine.kinds.prd.integrity import home_of, keep_must_haves, uncovered, unwritten
 from engine.kinds.prd.outline import Plan, Size, elements_from, lacking, module_ids, modules_turn, plan_turn
+from engine.kinds.prd.tasks import (
+    MOST_TASKS,
+    after,
+    drop_idle_tasks,
+    file_choices,
+    keep_coverage,
+    settle_tasks,
+    tasks_turn,
+)
 from engine.records.entries import Pinned, Summary
 from engine.records.transcript import Element, Turn, fold
+
+_MOST_REQUIREMENTS = 80
 
 
 class ModuleBody(Reply):
@@ -51,6 +62,7 @@ class _Specified(Plan):
 
 
 class WholePrd(DataModel, Across, _Specified):
+    task: list[elements.Task] = Field(default=[], max_length=MOST_TASKS["product"])
     summary: str
 
 
@@ -128,6 +140,13 @@ async def _model_data(context: TurnContext) -> Turn:
 
 
 async def _structure(context: TurnContext) -> Turn:
+    kept = keep_must_haves(context, Turn())
+    summary, turn = await together([_summarise(context), settle_tasks(after(context, kept))])
+    turn.elements, turn.entries = kept.elements + turn.elements, summary.entries
+    return turn
+
+
+async def _summarise(context: TurnContext) -> Turn:
     state, turn = context.state, Turn()
     earlier = (state.latest(Summary) or Summary(summary="")).summary
     if "summary" not in (state.latest(Pinned) or Pinned()).pinned and inherited(state) != state.elements:
@@ -135,27 +154,37 @@ async def _structure(context: TurnContext) -> Turn:
         form = Form(Summarised if earlier else FirstSummary)
         reply = await context.ask_or_fail(Task("summary", prompt, form, 500, {"revising": bool(earlier)}))
         turn.entries.append(Summary(summary=reply.summary or earlier))
-    return keep_must_haves(context, turn)
+    return turn
 
 
 async def _write_alone(context: TurnContext) -> Turn:
     """One agent writes the whole PRD in one call: the baseline that the team has to beat."""
-    brief, prompt = context.inputs.brief, context.prompt()
+    brief, files = context.inputs.brief, file_choices(context)
+    prompt = context.prompt().add("code_files", "\n".join(files))
     form = Form(
         WholePrd,
         depends_on=module_ids("product"),
         covers=must_labels(brief.must),
         entity=only_if(brief.data_model),
+        task=Within(
+            requirements=[f"R{number}" for number in range(1, _MOST_REQUIREMENTS + 1)],
+            depends_on=[f"T{number}" for number in range(1, MOST_TASKS["product"] + 1)],
+            files=files,
+            new_files=only_if(files),
+        ),
     )
     reply = await context.ask_or_fail(Task("prd_alone", prompt, form, 8000, {"checks": context.checks()}))
-    turns = [plan_turn(context, reply)]
+    turns = [plan_turn(context, reply.model_copy(update={"task": []}))]
     turns.append(modules_turn(replace(context, state=fold(turns)), reply.modules, {}))
     turns.append(_written_turn(replace(context, state=fold(turns)), turns[-1].elements, reply.modules))
+    turns.append(keep_must_haves(replace(context, state=fold(turns)), Turn()))
+    turns.append(tasks_turn(replace(context, state=fold(turns)), reply.task, {}))
+    turns.append(drop_idle_tasks(fold(turns)))
+    turns.append(keep_coverage(replace(context, state=fold(turns))))
     whole = fold(turns)
     entries = [*whole.entries.values(), Summary(summary=reply.summary)]
-    return keep_must_haves(
-        context, Turn(elements=list(whole.elements.values()), entries=entries, read=prompt.citable)
-    )
+    written = list(whole.elements.values())
+    return Turn(elements=written, entries=entries, read=prompt.citable, warnings=whole.warnings)
 
 
 WRITE = Action("write", _write)

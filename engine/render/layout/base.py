@@ -94,6 +94,14 @@ class Layout(Page, Generic[P]):
             for item in self.result.objections
         ]
 
+    def task_list(self) -> list[Block]:
+        """The work that the result hands over, as a document of its own. Empty if there is none."""
+        return []
+
+    def task_rows(self) -> list[list[str]]:
+        """The same work, as a header and rows for a tracker."""
+        return []
+
     def checks(self) -> list[str]:
         """The checks that are known to have been performed, whether or not they found anything."""
         return []
