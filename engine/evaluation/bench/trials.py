@@ -96,27 +96,34 @@ class _Bench:
 
     async def _debate(self, case: Case) -> _Outcome:
         run, inputs = self._run_for(case, "debate")
-        result = run.complete_result(Result) or await execute(
-            run, inputs, self.settings, self.pool, Watcher()
-        )
-        if result.stop_reason == "interrupted":
-            raise asyncio.CancelledError
-        if result.status != "complete" or not result.decision:
-            raise ModelError(
-                f"The debate on {case.name} stopped: {result.error} Run the benchmark again to go on."
-            )
+        result = await finished(run, inputs, self.settings, self.pool, case.name)
+        assert result.decision, "a complete decision has its record"
         decision = result.decision
         answer = decision.choice or (_NONE_QUALIFIES if decision.verdict == "none_qualifies" else UNSETTLED)
         return _Outcome(answer, calls_in(run.events()), result.facts, run.id)
 
     def _run_for(self, case: Case, purpose: str) -> tuple[Run, Inputs]:
-        """A run whose id follows from its content and models. Benchmarks have a home of their own."""
         inputs = prepare(Job.of(kind="decision", text=case.question, options=case.options), self.settings)
         inputs.sources += case.sources
-        content = inputs.model_dump(mode="json", exclude={"run_id", "created_at", "settings"})
-        models = [self.pool.model_name(role) for role in ROLE_NAMES]
-        identity = json.dumps([purpose, case.name, content, models, self.settings.base_url])
-        inputs.run_id = hashlib.sha256(identity.encode()).hexdigest()[:12]
-        home = self.settings.home / "bench"
-        run = Run(home / "runs" / inputs.run_id)
-        return (run, run.inputs()) if run.path.is_dir() else (create_run(home, inputs), inputs)
+        return run_for(inputs, [purpose, case.name], self.settings, self.pool)
+
+
+def run_for(inputs: Inputs, labels: Sequence[str], settings: Settings, pool: ModelPool) -> tuple[Run, Inputs]:
+    """A run whose id follows from its content and models. Benchmarks have a home of their own."""
+    content = inputs.model_dump(mode="json", exclude={"run_id", "created_at", "settings"})
+    models = [pool.model_name(role) for role in ROLE_NAMES]
+    identity = json.dumps([*labels, content, models, settings.base_url])
+    inputs.run_id = hashlib.sha256(identity.encode()).hexdigest()[:12]
+    home = settings.home / "bench"
+    run = Run(home / "runs" / inputs.run_id)
+    return (run, run.inputs()) if run.path.is_dir() else (create_run(home, inputs), inputs)
+
+
+async def finished(run: Run, inputs: Inputs, settings: Settings, pool: ModelPool, name: str) -> Result:
+    """The run's result, from whatever steps it still has to take."""
+    result = run.complete_result(Result) or await execute(run, inputs, settings, pool, Watcher())
+    if result.stop_reason == "interrupted":
+        raise asyncio.CancelledError
+    if result.status != "complete":
+        raise ModelError(f"The debate on {name} stopped: {result.error} Run the benchmark again to go on.")
+    return result
