@@ -33,7 +33,5 @@ tasks:
     An element keeps its `facts` and gains those that you give. Only where an objection asks for something to be removed or replaced do yours replace them.
     Change only what the objections need. An edit that cuts anything else is refused.
   defend: |
-    You speak for the author of the document, which you cannot change. For each objection:
-    - "rebut" if the document already answers it (say where), or if it asks for something that a document of this kind and stage does not need;
-    - "concede" if it is right.
-    Do not invent what the author might have meant.
+    You speak for the author of the document, which you cannot change. List only the objections that you can refute from its text or the facts: it already answers them, puts them out of scope, or was misread. Quote the words that show it.
+    Do not invent what the author might have meant, or plead that a gap is small. Whatever you leave out is conceded, and an empty list is a valid answer.

@@ -12,6 +12,7 @@ from engine.debate.patches import NEW, Drop, Edit, Revision
 from engine.debate.prompt import concerning
 from engine.debate.replies import OMIT, Drafted, Form, Narrowing, PerKey, Reply, Within
 from engine.debate.subject import Subject
+from engine.debate.triage import defend
 from engine.records.objection import Move, Patch
 from engine.records.transcript import State, Turn
 
@@ -38,9 +39,11 @@ class Answers(Reply):
 
 async def answer(context: TurnContext) -> Turn:
     due = assignments_for(context.subject, context.state, context.step.speaker, context.step.action)
+    if not context.subject.types:
+        return await defend(context, [assignment.objection for assignment in due])
     tasks = _tasks(due, context.profile.tasks_per_call)
     replies = await together(_ask(context, work) for work in tasks)
-    revision, turn = Revision(context.subject, context.state), Turn()
+    revision, turn = Revision(context.subject, context.state, context.library), Turn()
     for work, reply in zip(tasks, replies, strict=True):
         refusals = revision.take(reply.edits(), reply.drop, work) if reply else []
         for objection_id, assignment in work.items():
@@ -107,12 +110,12 @@ async def _ask(context: TurnContext, work: Work) -> Answers | None:
     scope = list(dict.fromkeys(element_id for assignment in work.values() for element_id in assignment.scope))
 
     def actions(assignment: Assignment) -> list[str]:
-        may_rebut = not upheld and assignment.objection.raised_by == "reviewer"
-        direct = [*(["patch"] if subject.types else []), *(["rebut"] if may_rebut else []), "concede"]
+        may_rebut = not upheld and assignment.objection.dismissible
+        direct = ["patch", *(["rebut"] if may_rebut else []), "concede"]
         return ["patch", "unaffected"] if assignment.knock_on else direct
 
     def gate(reply: Answers) -> list[str]:
-        revision = Revision(subject, context.state)
+        revision = Revision(subject, context.state, context.library)
         return revision.take(reply.edits(), reply.drop, work) + [
             f"You say that {objection_id} is patched, but no edit that names it changes anything."
             for objection_id, said in reply.answers.items()
@@ -128,14 +131,13 @@ async def _ask(context: TurnContext, work: Work) -> Answers | None:
     variables = {
         "upheld": upheld,
         "direct": not all(assignment.knock_on for assignment in work.values()),
-        "binding": [o.id for o in objections if o.raised_by != "reviewer"],
+        "binding": [o.id for o in objections if not o.dismissible],
         "knock_ons": [objection_id for objection_id, assignment in work.items() if assignment.knock_on],
     }
     prompt = context.prompt().draft({*scope, *concerning(objections)}).objections(objections)
-    name, max_tokens = (
-        ("answer", 1500 + 900 * len(work)) if subject.types else ("defend", 200 + 150 * len(work))
+    return await context.ask(
+        Task("answer", prompt, form, 1500 + 900 * len(work), variables, about=work, gate=gate)
     )
-    return await context.ask(Task(name, prompt, form, max_tokens, variables, about=work, gate=gate))
 
 
 @cache

@@ -23,10 +23,14 @@ def assignments(
 ) -> list[Assignment]:
     draft = subject.targets(state)
     due = _upheld_here(state) if upheld else list(filter(awaits_answer, state.objections.values()))
+    if not subject.types:
+        # With nothing to patch, an answer to a minor finding would only repeat the arbiter's work.
+        due = [objection for objection in due if objection.dismissible and objection.severity != "minor"]
     direct = []
     for objection in due:
         if objection.target in draft and draft[objection.target].owner == role:
             named = {objection.target, *objection.related}
+            named |= subject.entangled(named, state.elements)
             parent = draft[objection.target].parent
             scope = [
                 element.id

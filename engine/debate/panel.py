@@ -6,8 +6,9 @@ from engine.debate.gates import near_identical
 from engine.records.base import CODE, PERSON, SEVERITIES, reaches
 from engine.records.objection import Objection
 
+OPEN_CHECKS = ("open.inconsistency", "open.ambiguity", "open.omission", "open.mistake")
+"""For what no listed check fits."""
 _SAME_WORDING = 80
-_SAME_SUBSTANCE = 65
 
 
 def _aims(objection: Objection) -> set[str]:
@@ -30,24 +31,34 @@ def majority(ballots: Sequence[list[Objection]]) -> list[Objection]:
     return kept
 
 
-def merged(panel: Sequence[list[Objection]]) -> list[Objection]:
-    """One objection for a point that several specialists made, at the gravest severity given to it."""
-    kept: list[Objection] = []
-    for objections in panel:
-        earlier = list(kept)
-        for objection in objections:
-            twin = next((other for other in earlier if _same_point(objection, other)), None)
-            if twin is None:
-                kept.append(objection)
-            else:
-                twin.severity = min(twin.severity, objection.severity, key=SEVERITIES.index)
-                twin.facts = list(dict.fromkeys([*twin.facts, *objection.facts]))
-    return kept
+def without_copies(objections: Iterable[Objection]) -> list[Objection]:
+    """Words that are merely alike may name another problem, so only the same words are merged here."""
+    kept: dict[tuple[str, str], Objection] = {}
+    for objection in objections:
+        key = objection.target, objection.problem.casefold()
+        kept[key] = joined(kept[key], objection) if key in kept else objection
+    return list(kept.values())
 
 
-def _same_point(first: Objection, second: Objection) -> bool:
-    alike = first.target == second.target and near_identical(first.problem, second.problem, _SAME_SUBSTANCE)
-    return alike or _same_finding(first, second)
+def joined(first: Objection, second: Objection, *, adds: bool = False) -> Objection:
+    """One objection with the places of both, at the graver severity. `adds` keeps the words of both too."""
+    places = dict.fromkeys([*first.related, second.target, *second.related])
+    update: dict[str, object] = {
+        "related": [place for place in places if place != first.target],
+        "severity": min(first.severity, second.severity, key=SEVERITIES.index),
+        "facts": list(dict.fromkeys([*first.facts, *second.facts])),
+        "allows_cut": first.allows_cut or second.allows_cut,
+        "question": first.question or second.question,
+    }
+    if first.check in OPEN_CHECKS and second.check not in OPEN_CHECKS:
+        update["check"] = second.check
+    if first.patch is None and second.patch is not None and first.target == second.target:
+        update |= {"quote": second.quote, "patch": second.patch}
+    if adds:
+        for name in ("problem", "suggestion", "question"):
+            texts = dict.fromkeys(filter(None, (getattr(first, name), getattr(second, name))))
+            update[name] = " ".join(texts) or None
+    return first.model_copy(update=update)
 
 
 def _covers(earlier: Objection, objection: Objection) -> bool:
@@ -57,12 +68,11 @@ def _covers(earlier: Objection, objection: Objection) -> bool:
 
 
 def is_outweighed(by_rule: Objection, others: Iterable[Objection]) -> bool:
-    """A rule's minor finding is only probable. It gives way to a reviewer who finds the same fault grave."""
-    return by_rule.severity == "minor" and any(
-        other.raised_by != CODE and other.check == by_rule.check and _takes_its_place(other)
-        for other in others
-        if _covers(by_rule, other)
-    )
+    """A rule's minor finding gives way to a reviewer's grave one of the same fault; a lone guess, to any."""
+    alike = [o for o in others if o.raised_by != CODE and o.check == by_rule.check and _covers(by_rule, o)]
+    if by_rule.guess and not by_rule.related:
+        return any(other.target == by_rule.target for other in alike)
+    return by_rule.severity == "minor" and any(map(_takes_its_place, alike))
 
 
 def _takes_its_place(objection: Objection) -> bool:
@@ -79,13 +89,19 @@ def is_repeat(objection: Objection, earlier: Iterable[Objection], *, rewritten: 
         return any(other.raised_by == CODE and other.check == objection.check for other in standing)
 
     def same_check_again(other: Objection) -> bool:
-        # A reviewer may find two faults of a kind in one place at one reading, or a graver one later,
-        # or one in text that has been rewritten since the first was settled.
-        new_reading = bool(other.id) or other.raised_by == CODE
+        # A reviewer may find a graver fault later, or one in text that has been rewritten since the first was
+        # settled. A guess may be dismissed, and a file may lack many things: neither stands in for another.
         outdated = rewritten and other.outcome != "open"
         graver = other.raised_by != CODE and not reaches(other.severity, objection.severity)
-        return objection.check == other.check and new_reading and not (outdated or graver)
+        lacking = other.source is not None and other.line is None and other.raised_by != CODE
+        elsewhere = other.raised_by == CODE and objection.target not in _aims(other)
+        return objection.check == other.check and not (
+            outdated or graver or other.guess or lacking or elsewhere
+        )
 
+    # What reviewers raised at this same reading has no id yet, and has been merged by meaning.
     return any(
-        near_identical(objection.problem, o.problem, _SAME_WORDING) or same_check_again(o) for o in standing
+        near_identical(objection.problem, other.problem, _SAME_WORDING) or same_check_again(other)
+        for other in standing
+        if other.id or other.raised_by == CODE
     )

@@ -1,26 +1,32 @@
 """The reviewer's turn: check the answers to earlier objections, and raise new ones."""
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
-from itertools import chain
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from pydantic import RootModel
 
 from engine.debate.context import Action, Task, TurnContext, together
-from engine.debate.panel import is_outweighed, is_repeat, majority, merged
-from engine.debate.prompt import DRAFT_SHARE, concerning, fitting, windows
-from engine.debate.replies import Form, Reply, only_if
+from engine.debate.merging import merged
+from engine.debate.panel import OPEN_CHECKS, is_outweighed, is_repeat, majority
+from engine.debate.prompt import concerning, fitting
+from engine.debate.reading import Reading, readings
+from engine.debate.replies import OMIT, Form, Reply, only_if
 from engine.debate.stopping import last_action
 from engine.debate.subject import Ids
+from engine.debate.suggestions import vetted
 from engine.records.base import CODE, Severity
-from engine.records.checklist import Check, Checklist
 from engine.records.objection import Move, Objection
-from engine.records.transcript import INHERIT, Element, Turn, fold
+from engine.records.transcript import INHERIT, Turn, fold
 
-# Attention thins out over a long text well before the context is full.
-_MOST_WINDOW_TOKENS = 12_000
+_MOST_REPLY_TOKENS = 16_000
 _MOST_OFF_RECORD_TOKENS = 6_000
+_MOST_REPLIES = 3
+"""For one reading, when its replies are cut off."""
+
+
+class Replacement(Reply):
+    old: str
+    new: str | None = None
 
 
 class Raised(Reply):
@@ -29,6 +35,8 @@ class Raised(Reply):
     check: str
     problem: str
     suggestion: str
+    asks: bool | None = None
+    patch: Replacement | None = None
     fix_removes: bool = False
     facts: list[str] = []
     severity: Severity
@@ -38,12 +46,17 @@ class Raised(Reply):
         return Objection(
             id="", round=0, facts=list(dict.fromkeys(self.facts)), allows_cut=self.fix_removes,
             related=[other for other in dict.fromkeys(self.related) if other != self.target],
+            question=self.suggestion if self.asks else None,
+            quote=self.patch.old if self.patch else None,
+            patch=(self.patch.new or "") if self.patch else None,
             **self.model_dump(include={"check", "target", "severity", "problem", "suggestion"}),
         )  # fmt: skip
 
 
 class Objections(Reply):
     objections: list[Raised]
+    cut_off: bool = False
+    """Set by code, when these are the whole items of a reply that ran out of room."""
 
 
 class Recheck(Reply):
@@ -53,18 +66,6 @@ class Recheck(Reply):
 
 class Rechecks(RootModel[dict[str, Recheck]]):
     """By objection."""
-
-
-@dataclass(frozen=True)
-class _Pass:
-    """One task of a reviewer: some checks over some of the draft."""
-
-    checklist: Checklist
-    checks: list[Check]
-    shown: list[Element]
-    focus: list[str]
-    view: Literal["whole", "part", "across"]
-    """`across` is the task that looks for what spans the parts."""
 
 
 async def review(context: TurnContext) -> Turn:
@@ -105,10 +106,12 @@ def mended_by_code(
 
 
 async def _recheck(context: TurnContext) -> Turn:
+    # Whether a patch has silenced a rule is for the rule to say.
     answered = [
         objection
         for objection in context.state.open_objections()
-        if objection.raised_by != CODE and last_action(objection) in ("patched", "rebutted")
+        if last_action(objection) == "rebutted"
+        or (last_action(objection) == "patched" and objection.raised_by != CODE)
     ]
     batches = await together(_recheck_some(context, batch) for batch in context.batches(answered))
     return Turn(moves=[move for batch in batches for move in batch])
@@ -137,6 +140,8 @@ def _checked(objection: Objection, said: Recheck, round_number: int) -> Move:
 
 def _unreviewed(context: TurnContext) -> set[str]:
     """The ids that are new or changed since the reviewer last saw them. Nothing else is reviewed again."""
+    if (known := context.subject.unreviewed(context.state)) is not None:
+        return known
     targets, changed = context.subject.targets(context.state), set[str]()
     for turn in reversed(context.state.turns):
         if REVIEW.made(turn) or (turn.action == INHERIT and not context.subject.reopens_whole):
@@ -146,84 +151,87 @@ def _unreviewed(context: TurnContext) -> set[str]:
 
 
 async def find(context: TurnContext, *, sample: int = 0) -> Turn:
-    """Every specialist reads the draft at once, `votes` times over. The objections have no ids yet."""
-    focus, votes = _unreviewed(context), context.inputs.votes
-    by_code = context.subject.ruled_by_code(context.state)
-    passes = [each for checklist in context.inputs.checklists for each in _passes(context, checklist, focus)]
+    """Every reader reads the draft at once, `votes` times over. The objections have no ids yet."""
+    planned, votes = readings(context, _unreviewed(context)), context.inputs.votes
+    decided = [objection for objection in context.subject.ruled_by_code(context.state) if objection.outright]
     found = await together(
-        _read(context, each, by_code, sample + vote) for each in passes for vote in range(votes)
+        _read(context, each, decided, sample + vote) for each in planned for vote in range(votes)
     )
     agreed = [
         majority([turn.objections for turn in found[start : start + votes]])
         for start in range(0, len(found), votes)
     ]
+    warnings = [warning for turn in found for warning in turn.warnings]
+    if any(each.view == "across" and not each.sees_all for each in planned):
+        warnings.append(
+            context.gettext(
+                "Every part was reviewed, but the check across parts saw an abridged text: the whole "
+                "does not fit the reviewer's context."
+            )
+        )
     return Turn(
-        objections=merged(agreed),
+        objections=list(vetted(await merged(context, agreed), context.subject)),
         read=list(dict.fromkeys(fact_id for turn in found for fact_id in turn.read)),
-        warnings=_abridged(context, passes),
+        warnings=warnings,
     )
 
 
-def _passes(context: TurnContext, checklist: Checklist, focus: Collection[str]) -> list[_Pass]:
-    subject, checks = context.subject, [check for check in checklist.checks if not check.rule_only]
-    draft = list(subject.targets(context.state).values())
-    if not checks or not focus:
-        return []
-
-    def over(shown: list[Element], checks: list[Check], view: Literal["whole", "part", "across"]) -> _Pass:
-        return _Pass(checklist, checks, shown, [element.id for element in shown if element.id in focus], view)
-
-    def show(element: Element) -> str:
-        return subject.show([element])
-
-    room = context.budget(DRAFT_SHARE)
-    # A few changed elements get full attention in a text of any length that fits.
-    few = len(windows((e for e in draft if e.id in focus), _MOST_WINDOW_TOKENS // 2, show)) == 1
-    size = room if few else min(room, _MOST_WINDOW_TOKENS)
-    sections = [run for section in subject.sections(draft) for run in windows(section, size, show)]
-    parts = [list(chain(*part)) for part in windows(sections, size, subject.show)]
-    if len(parts) == 1:
-        return [over(draft, checks, "whole")]
-    passes = [over(part, [c for c in checks if c.scope == "passage"], "part") for part in parts]
-    overview = subject.overview(draft, int(room * 1.5))
-    passes.append(over(overview, [c for c in checks if c.scope == "document"], "across"))
-    return [each for each in passes if each.checks and each.focus]
+async def _read(context: TurnContext, each: Reading, decided: list[Objection], sample: int) -> Turn:
+    """A reply that was cut off is kept as far as it got, and the reviewer goes on from there."""
+    turn = Turn()
+    for count in range(_MOST_REPLIES):
+        task = _task(context, each, decided, turn.objections, sample, count)
+        reply = await (context.ask(task) if count else context.ask_or_fail(task))
+        turn.objections += [raised.objection() for raised in reply.objections] if reply else []
+        turn.read += task.prompt.citable
+        if reply and not reply.cut_off:
+            return turn
+        if not reply:
+            break
+    turn.warnings.append(
+        context.gettext("The reviewer's reply was cut off, so it may have had more to raise.")
+    )
+    return turn
 
 
-def _abridged(context: TurnContext, passes: list[_Pass]) -> list[str]:
-    whole = list(context.subject.targets(context.state).values())
-    if all(each.view != "across" or each.shown == whole for each in passes):
-        return []
-    return [
-        context.gettext(
-            "Every part was reviewed, but the check across parts saw an abridged text: the whole "
-            "does not fit the reviewer's context."
-        )
-    ]
-
-
-async def _read(context: TurnContext, each: _Pass, by_code: list[Objection], sample: int) -> Turn:
-    shown = [element.id for element in each.shown]
+def _task(
+    context: TurnContext,
+    each: Reading,
+    decided: list[Objection],
+    so_far: list[Objection],
+    sample: int,
+    count: int,
+) -> Task[Objections]:
+    subject, shown = context.subject, [element.id for element in each.shown]
     prompt = context.prompt().elements(each.shown)
     queries = [element.text() for element in each.shown if element.id in each.focus][:20]
     prompt.off_record(queries, min(context.budget(0.08), _MOST_OFF_RECORD_TOKENS))
     prompt.history([o for o in context.state.objections.values() if o.target in shown], "raised_before")
-    ruled = [f"{o.target} {o.check}, {o.severity}: {o.problem}" for o in by_code if o.target in shown]
+    own = [f"{o.target}: {o.problem}" for o in so_far]
+    prompt.add("raised_before", "\n".join(fitting(own, context.budget(0.1), str)))
+    ruled = [f"{o.target} {o.check}, {o.severity}: {o.problem}" for o in decided if o.target in shown]
     prompt.add("found_by_rules", "\n".join(fitting(ruled, context.budget(0.04), str)))
+    # The draft's own authors patch it and choose what is open. A user's file has nobody here to do either.
+    is_file = not subject.types
     form = Form(
-        Objections, target=each.focus, related=shown, check=[check.name for check in each.checks],
-        fix_removes=only_if(context.subject.types),
+        Objections, target=each.focus, related=shown,
+        check=[*(check.name for check in each.checks), *OPEN_CHECKS],
+        fix_removes=only_if(not is_file), asks=only_if(is_file), patch=only_if(is_file), cut_off=OMIT,
+        facts=OMIT if is_file and not context.inputs.sources else prompt.citable,
     )  # fmt: skip
+    is_run = each.view == "part" and " ".join(each.focus) in " ".join(shown)
     variables = {
         "checklist": each.checklist,
         "checks": each.checks,
+        "leads": each.leads,
         "rules_fired": bool(ruled),
         "view": "outline" if context.step.action == REVIEW_OUTLINE else each.view,
+        "sees_all": each.sees_all,
         "focus": each.focus if len(each.focus) < len(shown) else [],
+        "span": [each.focus[0], each.focus[-1]] if is_run else [],
     }
-    task = Task(
-        "review", prompt, form, 4000, variables, about=[each.checklist.name, each.view, *each.focus],
-        sample=sample, trust_repaired=lambda reply: bool(reply.objections),
+    return Task(
+        "review", prompt, form, _MOST_REPLY_TOKENS, variables,
+        about=[each.checklist.name, each.view, *each.focus, *["more"] * count], sample=sample,
+        trust_repaired=lambda reply: bool(reply.objections),
     )  # fmt: skip
-    reply = await context.ask_or_fail(task)
-    return Turn(objections=[raised.objection() for raised in reply.objections], read=prompt.citable)

@@ -12,14 +12,17 @@ from engine.records.transcript import State, Turn
 
 
 def final_rule_check(subject: Subject, state: State) -> Turn | None:
-    """Uphold what a rule newly finds, and close what was upheld and is gone. None if there is neither."""
+    """Uphold what a rule newly decides, and close what was upheld and is gone. None if there is neither.
+
+    A guess comes too late: nobody is left to dismiss it.
+    """
     lang, earlier, targets = subject.inputs.brief.lang, state.objections.values(), subject.targets(state)
     firing = [subject.place(objection) for objection in subject.ruled_by_code(state)]
     ids, still = Ids(state), {(objection.check, objection.target) for objection in firing}
     new = [
         objection.model_copy(update={"id": ids.next("O"), "round": state.round})
         for objection in firing
-        if not is_repeat(objection, earlier) and not is_outweighed(objection, earlier)
+        if objection.outright and not is_repeat(objection, earlier) and not is_outweighed(objection, earlier)
     ]
     gone = [
         objection

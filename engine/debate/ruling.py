@@ -12,10 +12,14 @@ from engine.debate.replies import OMIT, Form, PerKey, Reply, Within
 from engine.debate.review import mended_by_code
 from engine.debate.stopping import last_action
 from engine.debate.subject import Draft
+from engine.debate.triage import batches, triage
 from engine.language import translate
 from engine.records.base import CODE, PERSON, Outcome, Severity
 from engine.records.objection import Move, Objection, Patch
 from engine.records.transcript import State, Turn
+
+_FEW_TASKS = 8
+_MOST_REPLY_TOKENS = 16_000
 
 
 class Ruled(Reply):
@@ -58,23 +62,33 @@ def _rulings_by_code(context: TurnContext) -> list[Move]:
     return mended + [
         Move.ruling(o.id, CODE, context.step.round, "upheld", by_rule(context.inputs.brief.lang))
         for o in by_code
-        if o.id not in {move.objection for move in mended}
+        if o.outright and o.id not in {move.objection for move in mended}
     ]
 
 
 async def _rule(context: TurnContext) -> Turn:
-    state = context.state
-    due = [objection for objection in state.open_objections() if objection.raised_by != CODE]
-    replies = await together(_rule_on(context, batch) for batch in context.batches(due))
+    state, by_code = context.state, _rulings_by_code(context)
+    due = [o for o in state.open_objections() if o.id not in {move.objection for move in by_code}]
+    if not context.subject.types:
+        turn = await triage(context, due)
+        return turn.model_copy(update={"moves": by_code + turn.moves})
+    # Repeats can be told only side by side. A model that can take few tasks at once still gets few.
+    groups = batches(context, due) if context.profile.tasks_per_call > _FEW_TASKS else context.batches(due)
+    replies = await together(_rule_on(context, batch) for batch in groups)
     rulings = {key: ruled for reply in replies for key, ruled in reply.root.items()}
-    turn, draft = Turn(moves=_rulings_by_code(context)), dict(state.elements)
+    turn, draft = Turn(moves=by_code), dict(state.elements)
     for objection in due:
         ruled = rulings[objection.id]
         move = Move.ruling(objection.id, "arbiter", context.step.round, ruled.outcome, ruled.reason)
         move.severity = ruled.severity
         corrections = {name: value for name, value in ruled.corrected.items() if value}
-        if corrections and move.outcome in ("upheld", "accepted_risk"):
-            before = draft[objection.target]
+        before = draft.get(objection.target)
+        if (
+            corrections
+            and before
+            and context.subject.corrects(before)
+            and move.outcome in ("upheld", "accepted_risk")
+        ):
             content = {**before.content, **context.subject.from_reply(before.type, corrections, before)}
             draft[before.id] = before.model_copy(update={"content": content})
             move.patches = [Patch(element=before.id, before=before.content, after=content)]
@@ -89,13 +103,16 @@ async def _rule_on(context: TurnContext, objections: Sequence[Objection]) -> Rul
     # A repeat can be told only beside the objections that others raised at the same places.
     earlier = takewhile(lambda other: other != objections[0], state.objections.values())
     prompt.history([o for o in earlier if places & concerning([o])], "already_on_record")
-    correctable, draft = subject.correctable(state), subject.targets(state)
+    draft = subject.targets(state)
+    aims = (draft[o.target] for o in objections if o.target in draft)
+    corrigible = next(filter(subject.corrects, aims), None)
+    correctable = subject.correctable(state) if corrigible else None
     outcomes = {objection.id: possible_outcomes(objection, draft) for objection in objections}
     form = Form(
         Rulings,
         root=PerKey({key: Within(outcome=possible) for key, possible in outcomes.items()}),
         corrected=correctable or OMIT,
-        **(subject.choices(draft[objections[0].target].type, draft) if correctable else {}),
+        **(subject.choices(corrigible.type, draft) if corrigible and correctable else {}),
     )
     variables = {
         "may_correct": bool(correctable),
@@ -103,7 +120,13 @@ async def _rule_on(context: TurnContext, objections: Sequence[Objection]) -> Rul
     }
     return await context.ask_or_fail(
         Task(
-            "rule", prompt, form, 300 + 300 * len(outcomes), variables, outcomes, trust_repaired=_upholds_all
+            "rule",
+            prompt,
+            form,
+            min(300 + 300 * len(outcomes), _MOST_REPLY_TOKENS),
+            variables,
+            outcomes,
+            trust_repaired=_upholds_all,
         )
     )
 
@@ -119,8 +142,8 @@ def mended(state: State) -> list[Objection]:
 
 async def _check_patches(context: TurnContext) -> Turn:
     due = mended(context.state)
-    batches = context.batches([objection for objection in due if objection.raised_by != CODE])
-    checked = await together(_check_some(context, batch) for batch in batches)
+    groups = context.batches([objection for objection in due if objection.raised_by != CODE])
+    checked = await together(_check_some(context, batch) for batch in groups)
     by_code = mended_by_code(context, due, context.subject.ruled_by_code(context.state))
     return Turn(moves=by_code + [move for batch in checked for move in batch])
 

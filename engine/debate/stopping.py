@@ -23,7 +23,13 @@ def contested(state: State) -> list[Objection]:
         objection
         for objection in state.open_objections()
         if reaches(objection.severity, "major") and last_action(objection) != "conceded"
+        if not _left_to_arbiter(objection)
     ]
+
+
+def _left_to_arbiter(objection: Objection) -> bool:
+    """A user's file does not change between rounds, so only a disputed blocker is worth another."""
+    return objection.source is not None and objection.severity != "blocker" and bool(objection.thread)
 
 
 def stalled(state: State) -> bool:

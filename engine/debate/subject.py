@@ -87,6 +87,10 @@ class Subject:
         """What an objection may be aimed at, in reading order."""
         return state.elements
 
+    def unreviewed(self, state: State) -> set[str] | None:
+        """The targets that the reviewer has yet to read, where the transcript does not tell."""
+        return None
+
     def choices(self, type_name: str, draft: Draft) -> dict[str, Narrowing]:
         """What the fields of an element of this type may refer to."""
         return {}

@@ -3,6 +3,10 @@
 from engine.render.label import pgettext
 
 CHECK_NAMES = {
+    "inconsistency": pgettext("check", "inconsistency"),
+    "ambiguity": pgettext("check", "ambiguity"),
+    "omission": pgettext("check", "omission"),
+    "mistake": pgettext("check", "mistake"),
     "contradiction": pgettext("check", "contradiction"),
     "scope-conflict": pgettext("check", "conflict of scope"),
     "missing-requirement": pgettext("check", "missing requirement"),

@@ -78,7 +78,6 @@ def test_a_debate_starts_again_only_once(moot, endpoint):
         ("decision", "arbiter", "record"),
         ("prd", "planner", "plan"),
         ("prd", "writer", "round_off"),
-        ("review", "writer", "defend"),
     ],
 )
 def test_a_paid_reply_of_the_unfinished_turn_is_used(moot, endpoint, name, role, task):

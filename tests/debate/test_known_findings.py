@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.scripts import answering, raising
+from tests.support.scripts import contesting, judging, raising
 
 OLD = ["Search", "Export", "Import", "Login"]
 
@@ -58,7 +58,8 @@ def test_a_ruling_on_a_gap_says_what_it_was_made_on(moot, endpoint):
         )
 
     write_spec(OLD)
-    endpoint.on("writer", "defend", answering("concede"))
+    endpoint.on("writer", "defend", contesting())
+    endpoint.on("arbiter", "rule", judging())
     first = gap("A failed export has no outcome.")
     moot("overrule", "last", first["id"], "--reason", "It cannot fail.")
     assert gap("A failed export has no outcome.")["reason"] == "It cannot fail."

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.scripts import NOTHING, REPO, answering, for_each, raising
+from tests.support.scripts import NOTHING, REPO, contesting, judging, raising
 
 SPEC = """# Refunds
 
@@ -25,7 +25,8 @@ CONTRADICTION = {"target": "L9", "related": ["L5"], "check": "core.contradiction
 def spec(endpoint):
     Path("spec.md").write_text(SPEC)
     endpoint.on("reviewer", "review", NOTHING)
-    endpoint.on("writer", "defend", answering("concede"))
+    endpoint.on("writer", "defend", contesting())
+    endpoint.on("arbiter", "rule", judging())
 
 
 def findings(result, **wanted):
@@ -33,7 +34,7 @@ def findings(result, **wanted):
 
 
 def test_a_finding_has_its_line_and_quote_and_the_file_is_untouched(moot, endpoint):
-    endpoint.on("reviewer", "review", raising(CONTRADICTION))
+    endpoint.on("reviewer", "review", raising(CONTRADICTION | {"severity": "blocker"}))
     ran = moot("review", "spec.md", "--json")
     [found] = findings(ran.json, check="core.contradiction")
     assert (found["source"], found["line"], found["quote"]) == (
@@ -62,7 +63,7 @@ def test_a_rule_s_finding_reaches_no_model_and_is_not_raised_twice(moot, endpoin
 def test_the_arbiter_sees_a_rule_s_finding_at_the_place_that_it_rules_on(moot, endpoint):
     endpoint.on("reviewer", "review", raising({"target": "L7", "check": "core.undefined-state"}))
     moot("review", "spec.md")
-    assert "core.placeholder, on L7" in endpoint.asked("arbiter", "rule")[0].prompt
+    assert "O1 major L7" in endpoint.asked("arbiter", "rule")[0].prompt
 
 
 def test_rules_only_calls_no_model_and_loads_no_autogen(moot, endpoint):
@@ -94,7 +95,7 @@ def test_a_baseline_excuses_old_findings_wherever_they_move_but_not_new_ones(moo
 
 
 def test_a_person_s_ruling_makes_a_child_run_and_holds_in_later_reviews(moot, endpoint):
-    endpoint.on("reviewer", "review", raising(CONTRADICTION))
+    endpoint.on("reviewer", "review", raising(CONTRADICTION | {"severity": "blocker"}))
     first = moot("review", "spec.md", "--json").json
     saved = Path(".moot/runs", first["run_id"], "result.json").read_bytes()
     [found] = findings(first, line=9)
@@ -133,18 +134,18 @@ def test_votes_keep_what_a_majority_raises(moot, endpoint):
     assert [o["check"] for o in findings(result, raised_by="reviewer")] == ["core.contradiction"]
 
 
-def test_a_long_document_is_covered_whole_and_once_across(moot, endpoint):
+def test_a_document_beyond_the_context_is_covered_whole_and_once_across(moot, endpoint):
     lines = [
         f"Rule {n}: a clerk at counter {n} stamps form {n * 7} before the customer leaves."
         for n in range(900)
     ]
     Path("long.md").write_text("\n".join(lines))
-    moot("review", "long.md")
+    result = moot("review", "long.md", "--context-tokens", 36_000, "--json").json
     parts = [seen.prompt for seen in endpoint.asked("reviewer") if "You see one part" in seen.prompt]
     [across] = [seen for seen in endpoint.asked("reviewer") if "You look across it" in seen.prompt]
     assert len(parts) > 1 and all(any(line in part for part in parts) for line in lines)
     assert "core.contradiction" in across.choices("objections", "check")
-    assert "Rule 0:" in across.prompt and "Rule 899:" in across.prompt
+    assert "Rule 899:" in across.prompt and any("abridged" in warning for warning in result["warnings"])
 
 
 def test_a_long_document_is_parted_between_its_sections(moot, endpoint):
@@ -152,7 +153,7 @@ def test_a_long_document_is_parted_between_its_sections(moot, endpoint):
         f"A clerk at counter {n} stamps the form before the customer leaves.\n" for n in range(200)
     )
     Path("long.md").write_text("".join(f"## Branch {n}\n\n{body}\n" for n in range(5)))
-    moot("review", "long.md")
+    moot("review", "long.md", "--context-tokens", 36_000)
     parts = [seen.prompt for seen in endpoint.asked("reviewer") if "You see one part" in seen.prompt]
     assert len(parts) > 1 and all(part.count("counter") == 200 * part.count("## Branch") for part in parts)
 
@@ -161,14 +162,14 @@ def test_several_files_and_no_file_as_its_own_evidence(moot, endpoint):
     Path("other.md").write_text("# Other\n\nA refund is never paid.\n")
     Path("policy.md").write_text("The law allows 14 days.\n")
     endpoint.on("reviewer", "review", raising({"target": "D2L3"}))
-    endpoint.on("arbiter", "rule", for_each(outcome="accepted_risk"))
     result = moot("review", "spec.md", "other.md", "-s", ".", "--json").json
     [found] = findings(result, raised_by="reviewer")
-    assert (found["source"], found["line"], found["outcome"]) == ("other.md", 3, "accepted_risk")
+    assert (found["source"], found["line"], found["outcome"]) == ("other.md", 3, "upheld")
     assert {Path(fact["source"]).name for fact in result["facts"]} == {"policy.md"}
 
 
-def test_a_silent_arbiter_leaves_even_a_clean_review_incomplete(moot, endpoint):
+def test_a_silent_arbiter_leaves_a_review_incomplete(moot, endpoint):
+    endpoint.on("reviewer", "review", raising(CONTRADICTION))
     endpoint.on("arbiter", reply=" ")
     ran = moot("review", "spec.md", "--json")
     assert (ran.code, ran.json["status"]) == (3, "incomplete")
@@ -185,7 +186,6 @@ def test_other_modes_settle_every_finding(moot, endpoint, mode):
 def test_a_ruling_on_one_gap_does_not_excuse_a_graver_one(moot, endpoint):
     gap = {"target": "DOC", "check": "core.missing-exception-flow"}
     endpoint.on("reviewer", "review", raising(gap))
-    endpoint.on("arbiter", "rule", for_each(severity="major"), times=1)
     [found] = findings(moot("review", "spec.md", "--json").json, raised_by="reviewer")
     moot("overrule", "last", found["id"], "--reason", "Payments are out of scope")
     assert moot("review", Path("spec.md").resolve()).code == 0
@@ -215,25 +215,19 @@ def test_a_contradiction_across_files_names_both_places_in_every_format(moot, en
     assert related["physicalLocation"]["artifactLocation"]["uri"] == "other.md"
 
 
-@pytest.mark.parametrize(
-    ("ruling", "expected"),
-    [
-        ({"outcome": "upheld", "severity": "major"}, [("reviewer", "major", "upheld")]),
-        ({"outcome": "upheld", "severity": "minor"}, [("reviewer", "minor", "upheld")]),
-        (
-            {"outcome": "overruled", "severity": "major"},
-            [("reviewer", "major", "overruled"), ("code", "minor", "upheld")],
-        ),
-    ],
-)
-def test_a_rule_s_minor_finding_gives_way_only_to_one_that_stands(moot, endpoint, ruling, expected):
+@pytest.mark.parametrize(("cut", "outcome"), [([], "upheld"), (["O1"], "overruled")])
+def test_the_arbiter_may_dismiss_a_rule_s_guess(moot, endpoint, cut, outcome):
     Path("spec.md").write_text("## Requirements\n\nA refund must be fast.\n")
-    endpoint.on(
-        "reviewer", "review", raising({"target": "L3", "check": "core.vague-term", "severity": "major"})
-    )
-    endpoint.on("arbiter", "rule", for_each(**ruling))
-    found = findings(moot("review", "spec.md", "--json").json, check="core.vague-term", line=3)
-    assert [(o["raised_by"], o["severity"], o["outcome"]) for o in found] == expected
+    endpoint.on("arbiter", "rule", judging(cut=cut))
+    [found] = findings(moot("review", "spec.md", "--json").json, check="core.vague-term")
+    assert (found["raised_by"], found["outcome"], found["decided_by"]) == ("code", outcome, "arbiter")
+
+
+def test_a_rule_s_guess_gives_way_to_the_reviewer_s_finding(moot, endpoint):
+    Path("spec.md").write_text("## Requirements\n\nA refund must be fast.\n")
+    endpoint.on("reviewer", "review", raising({"target": "L3", "check": "core.vague-term"}))
+    [found] = findings(moot("review", "spec.md", "--json").json, check="core.vague-term")
+    assert (found["raised_by"], found["severity"]) == ("reviewer", "major")
 
 
 def test_an_empty_file_among_others_is_skipped_with_a_warning(moot):

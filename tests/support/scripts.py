@@ -22,6 +22,7 @@ def raising(*objections):
         plain = {
             "related": [],
             "severity": "major",
+            **dict.fromkeys(filled[0].keys() & {"patch", "asks"}),
             **({"fix_removes": False} if "fix_removes" in filled[0] else {}),
         }
         return {
@@ -45,6 +46,22 @@ def answering(action, **edits):
         return {"answers": answers, **lists}
 
     return reply
+
+
+def contesting(*ids):
+    """A review's writer, who rebuts these findings and concedes the rest."""
+    return {"contested": [{"id": key, "reason": "The text already says so."} for key in ids]}
+
+
+def judging(cut=(), regraded=None, ranked=()):
+    """A review's arbiter. `regraded` gives severities by id."""
+    return {
+        "cut": [{"id": key, "reason": "It misreads the text."} for key in cut],
+        "regraded": [
+            {"id": k, "reason": "On reflection.", "severity": v} for k, v in (regraded or {}).items()
+        ],
+        "ranked": list(ranked),
+    }
 
 
 def for_each(**fields):
