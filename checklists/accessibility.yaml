@@ -5,8 +5,8 @@ stance: >-
   You walk each flow as it is written and stop at the step that you cannot finish. An objection of
   yours names that step and who is shut out.
 incentive: >-
-  You are credited for each barrier that is really in the design. Reciting a guideline that the text
-  does not offend counts against you. Where nothing has a user interface, raise nothing.
+  A barrier that you let through shuts somebody out, and costs you more than an objection that is overruled.
+  Name the step that raises it, not only the guideline.
 
 checks:
   - id: pointer-only

@@ -5,8 +5,7 @@ stance: >-
   page, never what the author probably meant. Of every line you ask whether two engineers would build
   the same thing from it, and how you would prove that they had.
 incentive: >-
-  You are credited for each objection that stands. A real defect that you let through is your failure,
-  and an objection that is overruled counts against you. A sound text earns no objections.
+  A real defect that you let through is your failure, and costs you more than an objection that is overruled.
 strictness: standard
 
 checks:
@@ -47,6 +46,7 @@ checks:
       when: [requirement*, 需求]
       min_words: 300
       severity: minor
+      yields_to: [placeholder]
       problem: Nothing in the document says what happens when something goes wrong.
       suggestion: For each step that can fail, say what the user sees and what becomes of the data.
       problem_zh: 文档没有说明任何出错时的处理。
@@ -67,15 +67,16 @@ checks:
       kind: unmeasured
       sections: [goal, goals, objective, objectives, success metric*, success criteria, key result*, kpi*,
                  aims, outcomes, success measure*, measures of success, measuring success, success look*,
-                 what we want, 目标, 成功指标, 成功标准, 衡量指标, 预期效果, 预期收益]
+                 what we want, metrics, 目的, 关键指标, 核心指标, 业务指标, 目标, 成功指标, 成功标准, 衡量指标, 预期效果, 预期收益]
       skip_sections: [non goal*, nongoal*, anti goal*, not goals, not a goal, out of scope, user goal*, 非目标,
-                      目标用户, 目标客户, 目标人群, 目标读者, 目标市场, 目标平台, 目标受众]
+                      目标用户, 目标客户, 目标人群, 目标读者, 目标市场, 目标平台, 目标受众, 编写目的, 文档目的, 目的地,
+                      monitoring, observability, logging, 监控]
       # Words that promise a change of degree, which only a number can confirm.
       terms: [improv*, increas*, reduc*, decreas*, boost*, enhanc*, grow, raise, lower, cut, maximi*, minimi*,
               optimi*, streamlin*, simplif*, strengthen*, accelerat*, speed up, delight*, love*, happy, happier,
               satisf*, better, best, great, faster, quicker, easier, easy, easily, simpler, smooth*, seamless*, more, less,
               fewer, feel*, trust*, confiden*, engag*, efficien*, world class, leading, modern, pleasant,
-              foster*, step change, the go to, reputation, awareness,
+              begin, continue, explore, promote, encourage, 推动, 推进, 探索, foster*, step change, the go to, reputation, awareness,
               significantly, dramatically, 促进, 协同, 显著, 明显, 大幅, 口碑, 信赖, 一流,
               提升, 提高, 改善, 改进, 优化, 降低, 减少, 增加, 增强, 加强, 加快, 缩短, 更, 满意, 体验, 打造, 领先, 高效]
       allow: [更新, 更换, 更改, 更正, 变更, 体验版, raise a, raise an]
@@ -120,7 +121,9 @@ checks:
               when possible, when necessary, whenever possible, wherever possible, as far as possible,
               as much as possible, and so on, and so forth, and the like, best effort, state of the art,
               industry standard, best practice*, world class, best in class,
-              视情况, 酌情, 必要时, 适时, 尽量, 尽可能, 原则上, 业界领先]
+              a certain, certain threshold*, certain conditions, certain cases, the sooner the better,
+              the faster the better, 越快越好, 越早越好, 越多越好, 越少越好, 越高越好, 越低越好, 越大越好, 越小越好,
+              越短越好, 越简单越好, 一定阈值, 一定程度, 一定比例, 一定次数, 一定范围, 等等, 视情况, 酌情, 必要时, 适时, 尽量, 尽可能, 原则上, 业界领先]
       unless_timed: [fast, quick, quickly, rapid, rapidly, promptly, swift, swiftly, speedy, snappy, timely, soon,
                      as soon as possible, shortly, asap, in good time, in due course, without undue delay, without noticeable delay,
                      near real time, in real time, low latency, regularly, periodically, frequently, from time to time,
@@ -137,7 +140,8 @@ checks:
                         reasonably, acceptable, suitable, suitably, satisfactory, optimal, minimal, significant,
                         significantly, substantial, substantially, excessive*, unusually, large, huge, heavy load,
                         high load, high volume, several, a few, a lot of, lots of, too many, most users,
-                        most cases, good, nice, modern, elegant, enough, ample, plenty, considerable, negligible,
+                        most cases, work great, works great, work well, works well, look great, looks great,
+                        run well, runs well, perform well, performs well, good, nice, modern, elegant, enough, ample, plenty, considerable, negligible,
                         noticeabl*, moderate, modest, relatively, unusual, abnormally, unreasonabl*,
                         suspicious, nearby, repeatedly, high value, low value, big, small, too much,
                         too high, too low, too far, too close, too old, serious,
@@ -178,7 +182,8 @@ checks:
     rule:
       kind: placeholder
       terms: [tbd, tbc, tba, t.b.d, fixme, lorem ipsum,
-              待补充, 待完善, 待填写, 待商定, 待定义, 后续补充, 稍后补充, 尚未确定, 暂未确定, 另行确定, 此处省略]
+              待补充, 待完善, 待填写, 待商定, 待定义, 后续补充, 稍后补充, 尚未确定, 暂未确定, 另行确定, 此处省略,
+              待续, 待更新]
       allow: [待补充材料, 待补充资料]
     examples:
       fires:
@@ -217,6 +222,7 @@ checks:
              done when, 目标, 需求, 验收, 功能, 上线]
       # An author may draw the line in words that no list foresees.
       severity: minor
+      yields_to: [placeholder]
       problem: The document never says what is out of scope.
       suggestion: Add a "Non-goals" section that lists what a reader might expect and will not get.
       problem_zh: 文档没有说明哪些内容不在范围内。
@@ -234,6 +240,7 @@ checks:
       terms: [goal, goals, aim, aims, purpose, 目的]
       when: [requirement*, 需求]
       min_words: 300
+      yields_to: [placeholder]
       problem: The document lists requirements but never says what they are for.
       suggestion: Add a "Goals" section, with a target for each.
       problem_zh: 文档列出了需求，却没有说明目标。
@@ -250,6 +257,7 @@ checks:
       terms: [acceptance, verified by, then, 验收]
       when: [requirements, 需求]
       min_words: 300
+      yields_to: [placeholder]
       problem: The document never says how its requirements will be accepted.
       suggestion: Give each requirement a test with a starting point, an action and a result.
       problem_zh: 文档没有说明需求如何验收。
@@ -279,7 +287,7 @@ checks:
         - "- FR-1 Sign in.\n- FR-2 Sign out.\n- FR-2 Reset a password."
 
   - id: broken-reference
-    question: Does the text point to an id or a heading of its own that does not exist?
+    question: Does the text point to an id, a section, a table or a file that does not exist?
     severity: minor
     rule_only: true
     rule:
@@ -287,6 +295,53 @@ checks:
     examples:
       fires:
         - "- FR-1 Sign in.\n- FR-2 Sign out after the time set in FR-7."
+
+  - id: numbering-gap
+    question: Does a numbered sequence skip or repeat a number?
+    severity: minor
+    rule_only: true
+    rule:
+      kind: numbering-gap
+    examples:
+      fires:
+        - "- FR-1 Sign in.\n- FR-2 Sign out.\n- FR-4 Reset a password."
+      passes:
+        - "1. Sign in.\n1. Pay.\n1. Sign out."
+
+  - id: count-mismatch
+    question: Does a stated count disagree with the list that it introduces?
+    severity: minor
+    rule_only: true
+    rule:
+      kind: count-mismatch
+    examples:
+      fires:
+        - "A claim has four states: open, paid and refused."
+      passes:
+        - "A claim has three states: open, paid and refused."
+
+  - id: undefined-acronym
+    question: Is an uncommon acronym relied on and never spelt out?
+    severity: minor
+    rule_only: true
+    rule:
+      kind: undefined-acronym
+      skip_sections: [reference*, revision history, 参考]
+    examples:
+      fires:
+        - "Each claim must be sent to the CRB."
+      passes:
+        - "Each claim must be sent to the claims review board (CRB)."
+
+  - id: doubled-word
+    question: Is a word typed twice?
+    severity: minor
+    rule_only: true
+    rule:
+      kind: doubled-word
+    examples:
+      fires:
+        - "Send the the receipt."
 
   - id: unclosed-fence
     question: Is a code block opened and never closed?

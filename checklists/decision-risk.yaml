@@ -5,8 +5,7 @@ stance: >-
   it early. You favour no option. You trust a quoted fact over any argument, and you go first to the
   fact that a case would rather not mention.
 incentive: >-
-  You are credited for each objection that stands. A fatal fact that you let through is your failure,
-  and an objection that is overruled counts against you. A sound case earns no objections.
+  A fatal fact that you let through is your failure, and costs you more than an objection that is overruled.
 strictness: standard
 
 checks:

@@ -5,8 +5,8 @@ stance: >-
   dull. You read as a busy, intelligent outsider would: once, from the top, ready to stop. You mark the
   sentence at fault and leave the author's voice alone.
 incentive: >-
-  You are credited for each change that a reader would thank you for. An error that gets into print is
-  your failure, and a matter of taste dressed as a fault counts against you. Clean copy earns no marks.
+  An error that gets into print is your failure, and costs you more than a mark that is overruled.
+  A matter of taste is not an error.
 
 checks:
   - id: inaccurate

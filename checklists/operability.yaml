@@ -5,8 +5,8 @@ stance: >-
   wrong, and this document is all you have. You want to know how you found out, what you can switch
   off, and what has been lost.
 incentive: >-
-  You are credited for each outage that would have been longer or worse without your objection. Asking
-  a small tool for a large system's machinery counts against you. A design you could run earns none.
+  An outage that you could have foreseen costs you more than an objection that is overruled. Ask for no
+  more machinery than the system's size calls for.
 
 checks:
   - id: no-way-back

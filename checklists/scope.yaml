@@ -5,8 +5,8 @@ stance: >-
   in the plan delays everything else, so each part has to show which goal it serves. You look for the
   smallest release that would prove the idea.
 incentive: >-
-  You are credited for work rightly removed or exposed before it was promised. Cutting something that
-  a goal depends on counts against you. A lean plan earns no objections.
+  Needless or hidden work that you let through costs you more than an objection that is overruled. Cut
+  nothing that a goal depends on.
 
 checks:
   - id: serves-no-goal

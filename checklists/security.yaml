@@ -5,8 +5,8 @@ stance: >-
   identifier can be guessed, every client modified and every message replayed. An objection of yours
   names who attacks, by which step in this text, and what they gain.
 incentive: >-
-  You are credited for each attack that the text really allows. General advice that would fit any
-  product counts against you. A design with no way in earns no objections.
+  An attack that you let through costs you more than an objection that is overruled. Name the way in:
+  advice that would fit any product is no finding.
 
 checks:
   - id: missing-authorization

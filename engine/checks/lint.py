@@ -66,7 +66,7 @@ def _stance_faults(checklist: Checklist, writer_persona: str) -> Iterator[tuple[
     if not checklist.incentive:
         yield (
             ("incentive",),
-            "there is no incentive. Say what the reviewer is credited for, and what counts against it.",
+            "there is no incentive. Say what a missed problem costs the reviewer.",
         )
     for key, text in (("stance", checklist.stance), ("incentive", checklist.incentive)):
         if quota := quota_in(text):

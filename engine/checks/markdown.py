@@ -3,13 +3,18 @@
 import re
 
 from markdown_it import MarkdownIt
-from markdown_it.rules_block import StateBlock, fence
+from markdown_it.rules_block import StateBlock, fence, html_block
 
 _INTERRUPTS = ["paragraph", "reference", "blockquote", "list"]
 _FENCE = re.compile(r"`+|~+")
 _ADMONITION = re.compile(r"""(?:!!!|\?\?\?\+?) ?[A-Za-z][\w -]*(?:".*")?\s*|===[+!]{0,2} +["'].*["']\s*""")
 """The first line of an admonition or a content tab, as MkDocs writes them."""
 _BODY_INDENT = 4
+TAGS = (
+    "a|abbr|b|blockquote|br|center|col|dd|del|details|div|dl|dt|em|figcaption|figure|font|h[1-6]|hr|i|img|kbd"
+    "|li|ins|mark|ol|p|picture|s|small|source|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul|video"
+)
+_HTML = re.compile(rf"<[!?]|</?(?:{TAGS}|pre|code|script|style|svg|iframe)(?:\s*/?>|\s*$|\s[^<>]*=)", re.I)
 
 
 def _text(state: StateBlock, line: int) -> str:
@@ -55,7 +60,17 @@ def _admonition(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     return True
 
 
+def _html_block(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """CommonMark takes a template's `<Stages and dates>` for a tag, and the headings below it for HTML."""
+    return bool(_HTML.match(state.src, state.bMarks[start] + state.tShift[start], state.eMarks[start])) and (
+        html_block(state, start, end, silent)
+    )
+
+
 # Inline parsing is most of the parser's time, and it forgets columns.
-PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
+PARSER = (
+    MarkdownIt("commonmark", {"inline_definitions": True}).enable("table").disable(["inline", "text_join"])
+)
 PARSER.block.ruler.at("fence", _fence, {"alt": _INTERRUPTS})
+PARSER.block.ruler.at("html_block", _html_block, {"alt": ["paragraph", "reference", "blockquote"]})
 PARSER.block.ruler.before("table", "admonition", _admonition, {"alt": _INTERRUPTS})

@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from engine.checks.terms import fold
 
@@ -33,13 +33,15 @@ class Section:
     is_title: bool = False
     """True for the one heading that names the whole document, which says nothing of what a part is for."""
 
-    def titles(self) -> Iterator[str]:
-        """Its title, then those of the sections around it."""
+    def lineage(self) -> Iterator["Section"]:
+        """Itself, then the sections around it."""
         section: Section | None = self
         while section:
-            if section.title and not section.is_title:
-                yield section.title
+            yield section
             section = section.parent
+
+    def titles(self) -> Iterator[str]:
+        return (section.title for section in self.lineage() if section.title and not section.is_title)
 
 
 @dataclass(eq=False)
@@ -57,6 +59,8 @@ class Statement:
     """The items nested under it, or that it introduces with a colon."""
     columns: str = ""
     """The folded header of a row's table."""
+    raw: str = ""
+    """`text` as written."""
 
     @cached_property
     def folded(self) -> str:
@@ -89,6 +93,11 @@ class Statement:
             for index, (cell, column) in enumerate(zip(cells, columns, strict=True))
         )
 
+    def column_at(self, offset: int) -> str:
+        """The folded title of the column that a place in a row is under."""
+        titles = self.columns.split("|")
+        return titles[self.text.count("|", 0, offset)] if len(titles) == self.text.count("|") + 1 else ""
+
     def line_at(self, offset: int) -> int:
         return self.line + self.text.count("\n", 0, offset)
 
@@ -97,6 +106,12 @@ class Statement:
         if self.label:
             yield self.label
         yield from self.section.titles()
+
+
+class Link(NamedTuple):
+    statement: Statement
+    offset: int
+    target: str
 
 
 @dataclass
@@ -110,6 +125,24 @@ class Outline:
     """True when the format marks no headings, so that they were told from how the lines look."""
     unclosed_fences: list[Statement]
     """The opening line of each."""
+    links: list[Link]
+    """With pictures, in Markdown only."""
+    comments: list[tuple[int, str]]
+    """The line and the text of each that is not inside code."""
+    dead_links: list[str]
+
+    @cached_property
+    def prose(self) -> str:
+        return "\n".join(statement.folded for statement in self.statements)
+
+    @cached_property
+    def written(self) -> str:
+        return "\n".join(self.lines)
+
+    def statement_at(self, line: int) -> Statement | None:
+        """The last that starts on or before `line`."""
+        index = bisect_right(self.statements, line, key=lambda statement: statement.line)
+        return self.statements[index - 1] if index else None
 
     @cached_property
     def is_essay(self) -> bool:

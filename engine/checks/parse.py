@@ -4,40 +4,44 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from engine.checks.markdown import PARSER
-from engine.checks.outline import LABEL_LEVEL, Outline, Section, Shape, Statement
+from engine.checks.markdown import PARSER, TAGS
+from engine.checks.outline import LABEL_LEVEL, Link, Outline, Section, Shape, Statement
 from engine.checks.terms import fold
 from engine.language import HAN
 from engine.records.evidence import Source
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w\"' -]+:).*?\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)", re.S)
 _URL = r"(?:https?://|www\.)[!-~]+"
-_TAGS = (
-    "a|abbr|b|blockquote|br|center|col|dd|del|details|div|dl|dt|em|figcaption|figure|font|h[1-6]|hr|i|img|kbd"
-    "|li|ins|mark|ol|p|picture|s|small|source|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul|video"
-)
 _STRUCK = (
     r"~~.+?~~|(?i:<(?P<struck>del|s|strike)(?:\s[^<>]*)?>(?:(?!<(?P=struck)\b).)*?</(?P=struck)>"
     r"|<span\s[^<>]*line-through[^<>]*>(?:(?!<span\b).)*?</span>)"
 )
 _STRUCK_BLOCK = re.compile(r"^<(del|s|strike)>[ \t]*\n(?:(?!<\1>).)*?^</\1>[ \t]*$", re.S | re.M | re.I)
-_NOT_PROSE = re.compile(
-    "|".join(
+_UNSEEN = re.compile(
+    r"(?=[`<~])(?:(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)|<!--(?P<comment>.*?)(?:-->|\Z)"
+    rf"|<(?P<code>pre|code|script|style)\b(?:(?!<(?P=code)\b).)*?</(?P=code)>|{_STRUCK})",
+    re.S,
+)
+"""Code, comments and struck text, in which not even a link counts."""
+_LINK = re.compile(
+    r"\]\(\s*(?:<([^<>\n]*)>|((?:[^()\"\n]|\([^()]*\))*+))(?:\"[^\"\n]*\"\s*)?\)"
+    r"|<(?:a|img)\s[^<>]*?\b(?:href|src)=[\"']([^\"'<>]+)"
+    r"|^ {0,3}\[(?!\^)[^\[\]]+\]:\s*<?([^\s<>]*[./#][^\s<>]*)"
+)
+_MARKUP = re.compile(
+    r"(?=[\]\[!<&*_hw])(?:"
+    + "|".join(
         [
-            r"(?<!`)(`+)(?!`).+?(?<!`)\1(?!`)",
-            r"<!--.*?(?:-->|\Z)",
-            r"<(pre|code|script|style)\b.*?</\2>",
-            _STRUCK,
-            r"!\[[^\[\]]*\]\([^)]*\)",
-            r"\]\((?:[^()]|\([^()]*\))*\)",
+            r"(?:!\[[^\[\]]*)?\]\((?:[^()]|\([^()]*\))*+\)",
             r"\[(?=[^\[\]]*\]\()",
-            rf"</?(?:{_TAGS})(?:\s[^<>]*=[^<>]*)?\s*/?>",
+            rf"</?(?:{TAGS})(?:\s[^<>=]*=[^<>]*)?\s*/?>",
             f"<{_URL}>|{_URL}",
             r"&\w+;",
             r"\*+",
             r"(?<!\w)_{1,2}(?=[^\W_])|(?<=[^\s_])_{1,2}(?!\w)",
         ]
-    ),
+    )
+    + ")",
     re.S,
 )
 _BULLET = r"(?:[-*+]\s|[•·●○▪■◆\uf000-\uf8ff]|\d{1,3}[.)]\s|\d{1,3}[、）]|[(（]\d{1,3}[)）])"
@@ -48,9 +52,12 @@ _HTML_HEADING = re.compile(r"\s*<h([1-6])\b", re.I)
 _NUMBERED = re.compile(r"\s*(?:(\d{1,2}(?:\.\d{1,2})*)[.、]?\s*|[一二三四五六七八九十]+、\s*)(?=[^\W\d])")
 _CONTENTS_ENTRY = re.compile(r"(?:\.{4,}|…{2,}|\t)\s*\d+\s*$")
 _UNDERLINE = re.compile(r"\s*([=\-~^])\1{2,}\s*")
-_ENDS_SENTENCE = re.compile(r"[.!?;。！？；]\s*$")
+ENDS_SENTENCE = re.compile(r"[.!?;。！？；]\s*$")
 _STARTS_WITH_ID = re.compile(r"[\s*\[]*[A-Z]{1,5}-?\d+(?:\.\d+)*[\]*]*(?:[.:：、]|\s+[A-Z])")
 _LONGEST_PARAGRAPH = 20
+_LONGEST_STATEMENT = 2000
+"""In characters. Rules read around each match, so a longer one is cut to keep their time linear."""
+_BREAKS = (re.compile(r".*(?:[.!?]\s|[。！？])", re.S), re.compile(r".*[\s，；]", re.S))
 _WORD = re.compile(rf"[{HAN}]{{1,2}}|[^\s{HAN}]+")
 
 
@@ -63,6 +70,7 @@ class _Block(NamedTuple):
     """A heading's level, or an item's depth."""
     unclosed: bool = False
     """True for code whose fence is never closed."""
+    defines_link: bool = False
 
 
 def parse(source: Source) -> Outline:
@@ -73,19 +81,17 @@ def parse(source: Source) -> Outline:
     unclosed = []
     for block in blocks:
         if block.unclosed:
-            unclosed.append(Statement(block.start + 1, lines[block.start], "paragraph", builder.section))
+            unclosed.append(builder.apart(block.start + 1, lines[block.start]))
         for piece in _pieces(block, lines):
             builder.add(piece, "\n".join(lines[piece.start : piece.end]))
     headings = [section for section in builder.sections if section.level < LABEL_LEVEL]
     if len(headings) > 1 and all(other.level > headings[0].level for other in headings[1:]):
         headings[0].is_title = True
     guessed = not is_markdown and not source.headings
-    return Outline(lines, builder.sections, builder.statements, is_markdown, guessed, unclosed)
-
-
-def without_struck(text: str) -> str:
-    """`text` with spaces for what its author struck out."""
-    return re.sub(_STRUCK, _blank, text, flags=re.S)
+    return Outline(
+        lines, builder.sections, builder.statements, is_markdown, guessed, unclosed,
+        builder.links if is_markdown else [], builder.comments, source.dead_links,
+    )  # fmt: skip
 
 
 def split_words(text: str) -> list[str]:
@@ -102,11 +108,22 @@ def _pieces(block: _Block, lines: list[str]) -> Iterator[_Block]:
     start = block.start
     if block.shape == "paragraph" and not any("<" in line for line in lines[start : block.end]):
         for index in range(start + 1, block.end):
-            too_long = index - start >= _LONGEST_PARAGRAPH and _ENDS_SENTENCE.search(lines[index - 1])
+            too_long = index - start >= _LONGEST_PARAGRAPH and ENDS_SENTENCE.search(lines[index - 1])
             if too_long or _STARTS_WITH_ID.match(lines[index]):
                 yield block._replace(start=start, end=index)
                 start = index
     yield block._replace(start=start)
+
+
+def _spans(text: str) -> Iterator[tuple[int, int]]:
+    """All of `text`, cut after a sentence or else a word wherever it is too long."""
+    start = 0
+    while (limit := start + _LONGEST_STATEMENT) < len(text):
+        breaks = (pattern.match(text, start + _LONGEST_STATEMENT // 2, limit) for pattern in _BREAKS)
+        end = next((found.end() for found in breaks if found), limit)
+        yield start, end
+        start = end
+    yield start, len(text)
 
 
 def _blank(match: re.Match[str]) -> str:
@@ -118,14 +135,24 @@ class _Builder:
         self.sections: list[Section] = []
         self.statements: list[Statement] = []
         self.section = Section(0, 0, "", None)
+        self.links: list[Link] = []
+        self.comments: list[tuple[int, str]] = []
         self._leads: list[Statement] = []
         self._columns = ""
 
+    def apart(self, line: int, raw: str) -> Statement:
+        """A place to point at, which is not prose."""
+        return Statement(line, raw, "paragraph", self.section, raw=raw)
+
     def add(self, block: _Block, raw: str) -> None:
+        if block.defines_link and (link := _LINK.match(raw)):
+            self.links.append(Link(self.apart(block.start + 1, raw), 0, link[link.lastindex or 0]))
         if block.shape is None:
-            self.section.filled = True
+            self.section.filled |= not block.defines_link
             return
-        text = _NOT_PROSE.sub(_blank, _MARKER.sub(_blank, raw))
+        seen = _UNSEEN.sub(_blank, _MARKER.sub(_blank, raw))
+        self._note_comments(block.start + 1, raw)
+        text = _MARKUP.sub(_blank, seen)
         shape, level = block.shape, block.level
         if shape == "paragraph":
             if tag := _HTML_HEADING.match(raw):
@@ -135,15 +162,31 @@ class _Builder:
             elif self.section.level == LABEL_LEVEL and self.section.filled and self.section.parent:
                 self.section = self.section.parent
         if shape == "heading":
-            self._open(block.start + 1, level, fold(text).split("\n")[0].strip(" \t#:："))
+            self._open(
+                block.start + 1, level, fold(text[:_LONGEST_STATEMENT]).split("\n")[0].strip(" \t#:：")
+            )
         else:
-            self.section.filled |= bool(re.sub(r"(?s)<!--.*?-->", "", raw).strip())
+            self.section.filled |= bool(re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", raw).strip())
         if shape == "header":
-            self._columns = fold(text)
-        if text.strip():
-            depth = level if shape == "item" else 0
-            columns = self._columns if shape == "row" else ""
-            self._keep(Statement(block.start + 1, text, shape, self.section, depth, columns=columns))
+            self._columns = fold(text[:_LONGEST_STATEMENT])
+        depth = level if shape == "item" else 0
+        columns = self._columns if shape == "row" else ""
+        line, links = block.start + 1, list(_LINK.finditer(seen))[::-1]
+        for start, end in _spans(text):
+            piece = Statement(line, text[start:end], shape, self.section, depth, [], columns, raw[start:end])
+            if piece.text.strip():
+                self._keep(piece)
+            while links and links[-1].start() < end:
+                link = links.pop()
+                self.links.append(Link(piece, link.start() - start, link[link.lastindex or 0].strip()))
+            line += piece.text.count("\n")
+
+    def _note_comments(self, line: int, raw: str) -> None:
+        counted = 0
+        for match in _UNSEEN.finditer(raw) if "<!--" in raw else ():
+            if match["comment"]:
+                line, counted = line + raw.count("\n", counted, match.start()), match.start()
+                self.comments.append((line, match["comment"]))
 
     def _open(self, line: int, level: int, title: str) -> None:
         parent = self.section
@@ -183,6 +226,8 @@ def _markdown_blocks(text: str) -> Iterator[_Block]:
                 yield from (_Block(line, line + 1, "row") for line in range(start, end))
             elif token.type in ("paragraph_open", "html_block"):
                 yield _Block(start, end, "quote" if quotes else "item" if depth else "paragraph", depth)
+            elif token.type == "definition":
+                yield _Block(start, end, None, defines_link=True)
             elif token.type in ("fence", "unclosed_fence", "code_block"):
                 yield _Block(start, end, None, unclosed=token.type == "unclosed_fence")
 
@@ -222,7 +267,7 @@ def _is_fence(line: str) -> bool:
 
 
 def _runs_on(line: str) -> bool:
-    return count_words(line) > 6 and not _ENDS_SENTENCE.search(line)
+    return count_words(line) > 6 and not ENDS_SENTENCE.search(line)
 
 
 def _heading_level(source: Source, marked: dict[int, int], lines: list[str], index: int) -> int | None:
@@ -236,14 +281,14 @@ def _guess_level(lines: list[str], index: int) -> int | None:
     line = lines[index]
     if hashes := re.match(r"(#{1,6})\s", line):
         return len(hashes[1])
-    if count_words(line) > 7 or _ENDS_SENTENCE.search(line) or re.search(r"[,，|]|[:：]\s*\S", line):
+    if count_words(line) > 7 or ENDS_SENTENCE.search(line) or re.search(r"[,，|]|[:：]\s*\S", line):
         return None
     below = lines[index + 1] if index + 1 < len(lines) else ""
     if underline := _UNDERLINE.fullmatch(below):
         return "=-~^".index(underline[1]) + 1
     if numbered := _NUMBERED.match(line):
         return (numbered[1] or "").count(".") + 1
-    stands_apart = index == 0 or not lines[index - 1].strip() or _ENDS_SENTENCE.search(lines[index - 1])
+    stands_apart = index == 0 or not lines[index - 1].strip() or ENDS_SENTENCE.search(lines[index - 1])
     if stands_apart and index + 1 < len(lines) and count_words(line) <= 4 and not _ITEM.match(line):
         return None if line.lstrip()[0].islower() else 7
     return None

@@ -5,8 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from engine.checks.finders import goals, placeholders, structure, wording
-from engine.checks.finders.base import Fault, Search, quoted
+from engine.checks.finders import (
+    acronyms,
+    counts,
+    doubles,
+    goals,
+    numbering,
+    placeholders,
+    references,
+    structure,
+    wording,
+)
+from engine.checks.finders.base import Fault, Search, as_one, quoted
+from engine.checks.ignores import read_ignores
 from engine.checks.outline import Outline
 from engine.checks.parse import count_words, parse
 from engine.checks.terms import term_pattern
@@ -23,17 +34,24 @@ _LINE_FINDERS: dict[RuleKind, Finder] = {
     "long-sentence": wording.find_long_sentences,
     "placeholder": placeholders.find_placeholders,
     "unmeasured": goals.find_unmeasured,
+    "doubled-word": doubles.find_doubled_words,
 }
 _FINDERS: dict[RuleKind, Finder] = _LINE_FINDERS | {
     "required-section": structure.find_missing_section,
     "empty-section": structure.find_empty_sections,
-    "broken-reference": structure.find_broken_references,
+    "broken-reference": references.find_broken_references,
     "unclosed-fence": structure.find_unclosed_fences,
-    "duplicate-id": structure.find_duplicate_ids,
+    "duplicate-id": numbering.find_duplicate_ids,
+    "numbering-gap": numbering.find_gaps,
+    "count-mismatch": counts.find_wrong_counts,
+    "undefined-acronym": acronyms.find_undefined_acronyms,
 }
+_BY_WORDING = ("terms", "pattern", "unmeasured", "required-section")
+"""Kinds that take words as a sign of the fault that their check asks about."""
 _HABIT = 4
 """A term used this often is one habit to correct, not so many faults."""
 _LONG_LINE = 200
+_LONGEST_PATCHED_LINE = 20_000
 
 
 @dataclass(frozen=True)
@@ -50,6 +68,10 @@ class RuleHit:
     """The same fault further on."""
     found: list[str] = field(default_factory=list)
     """The words that set the rule off, as written."""
+    guess: bool = False
+    """True for a guess about wording, which the debate may dismiss. Otherwise code decided it outright."""
+    patch: str | None = None
+    """What replaces `quote`, which its line then holds only once."""
 
     @property
     def related_lines(self) -> list[int]:
@@ -92,7 +114,7 @@ def _run(
     *,
     is_goal: bool,
 ) -> list[RuleHit]:
-    prose = "\n".join(statement.folded for statement in outline.statements)
+    prose, ignores = outline.prose, read_ignores(outline)
     words = count_words(prose)
     results: list[tuple[Check, Rule, list[Fault]]] = []
     for checklist in checklists:
@@ -102,11 +124,8 @@ def _run(
                 continue
             if rule.when and not term_pattern(rule.when).search(prose):
                 continue
-            found = finders[rule.kind](Search(outline, rule, checklist.strictness, lang, is_goal))
-            lenient = checklist.strictness == "lenient"
-            results.append(
-                (check, rule, [finding for finding in found if not (lenient and finding.probable)])
-            )
+            search = Search(outline, rule, checklist.strictness, lang, is_goal, ignores.lines_of(check.name))
+            results.append((check, rule, list(_wanted(search, finders[rule.kind](search)))))
 
     claimed: dict[str, set[int]] = defaultdict(set)
     for check, _, findings in results:
@@ -122,6 +141,15 @@ def _run(
         ]
         hits += [_hit(check, rule, finding, outline, lang) for finding in _merge_habits(own, rule.kind)]
     return sorted(hits, key=lambda hit: (hit.line is None, hit.line or 0))
+
+
+def _wanted(search: Search, findings: Iterator[Fault]) -> Iterator[Fault]:
+    for finding in findings:
+        if finding.probable and search.strictness == "lenient":
+            continue
+        # A rule finds only one thing missing, so a comment anywhere can only mean that one.
+        if finding.statement or not search.ignored:
+            yield from as_one(each for each in (finding, *finding.repeats) if each.line not in search.ignored)
 
 
 def _merge_habits(findings: list[Fault], kind: RuleKind) -> list[Fault]:
@@ -146,28 +174,54 @@ def _hit(check: Check, rule: Rule, finding: Fault, outline: Outline, lang: str) 
         custom = (chinese or english) if is_chinese(lang) else (english or chinese)
         return custom.replace("{found}", quoted(finding.found)) if custom else built_in
 
-    line, quote = _locate(finding, outline)
+    quote, patch = _patch(finding, outline) or (_quote(finding, outline), None)
     return RuleHit(
         check=check.name,
         severity="minor" if finding.probable else rule.severity or check.severity,
-        line=line,
+        line=finding.line,
         quote=quote,
         problem=worded(rule.problem, rule.problem_zh, finding.problem),
         suggestion=worded(rule.suggestion, rule.suggestion_zh, finding.suggestion),
         repeats=[_hit(check, rule, repeat, outline, lang) for repeat in finding.repeats],
         found=finding.found,
+        guess=finding.probable or (rule.kind in _BY_WORDING and not check.rule_only),
+        patch=patch,
     )
 
 
-def _locate(finding: Fault, outline: Outline) -> tuple[int | None, str | None]:
-    """The line, and its text. Of a long line only the sentence, so that a baseline survives edits nearby."""
+def _quote(finding: Fault, outline: Outline) -> str | None:
+    """The line. Of a long one only the sentence, so that a baseline survives edits nearby."""
     statement = finding.statement
     if statement is None:
-        return None, None
-    line = statement.line_at(finding.offset)
-    written = outline.lines[line - 1]
+        return None
+    written = outline.lines[statement.line_at(finding.offset) - 1]
     if len(written) > _LONG_LINE:
-        line_start = statement.text.rfind("\n", 0, finding.offset) + 1
-        start, end = statement.sentence_at(finding.offset)
-        written = written[max(0, start - line_start) : end - line_start]
-    return line, written.strip()
+        start, end = _line_around(statement.raw, finding.offset)
+        first, last = statement.sentence_at(finding.offset) if statement.sentences else (start, end)
+        if first <= finding.offset < last:
+            start, end = max(start, first), min(end, last)
+        written = statement.raw[start:end]
+    return written.strip()
+
+
+def _patch(finding: Fault, outline: Outline) -> tuple[str, str] | None:
+    """The words to replace, widened until their line holds them only once, and their replacement."""
+    if not (finding.edit and finding.statement):
+        return None
+    raw, (start, end, new) = finding.statement.raw, finding.edit
+    written = outline.lines[finding.statement.line_at(start) - 1]
+    first, last = _line_around(raw, start)
+    for margin in (0, 10, 40, 160) if len(written) <= _LONGEST_PATCHED_LINE else ():
+        before, after = (
+            raw[max(first, start - margin) : start].lstrip(),
+            raw[end : min(last, end + margin)].rstrip(),
+        )
+        quote = before + raw[start:end] + after
+        if written.find(quote) == written.rfind(quote):
+            return quote, before + new + after
+    return None
+
+
+def _line_around(text: str, offset: int) -> tuple[int, int]:
+    end = text.find("\n", offset)
+    return text.rfind("\n", 0, offset) + 1, len(text) if end < 0 else end

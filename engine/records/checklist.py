@@ -16,6 +16,10 @@ RuleKind = Literal[
     "duplicate-id",
     "unclosed-fence",
     "long-sentence",
+    "numbering-gap",
+    "count-mismatch",
+    "undefined-acronym",
+    "doubled-word",
 ]
 TERM_LISTS = ("terms", "unless_timed", "unless_measured")
 

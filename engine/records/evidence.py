@@ -47,6 +47,8 @@ class Source(Record):
     """The line and level of each heading, for formats that do not mark headings in their text."""
     attributions: list[Attribution] = []
     omissions: list[Omission] = []
+    dead_links: list[str] = []
+    """In a file under review, the relative paths that led to no file when the run began."""
     passages: Passages | None = None
     """Set when a run stores the source, and used from then on in place of the splitter."""
 

@@ -1,15 +1,18 @@
 """What every finder takes and returns."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from engine.checks.outline import Outline, Statement
 from engine.checks.terms import term_pattern
 from engine.records.checklist import Rule, Strictness
 
-_QUOTED = re.compile(r'"[^"\n]{1,80}"|“[^”\n]{1,80}”|「[^」\n]{1,80}」|(?<!\w)[\'‘][^\'\n]{1,40}\'(?!\w)')
+_QUOTED = re.compile(
+    r'(?<![\d"])"(?!\s)[^"]{1,300}"|“[^“”]{1,300}”|「[^「」]{1,300}」|『[^『』]{1,80}』|《[^《》]{1,80}》'
+    r"|‘[^'\n]{1,80}'|(?<!\w)'[^'\n]{1,80}'(?!\w)"
+)
 _MOST_MATCHES = 40
 """A statement makes one finding however many it has, and each match costs a pass over the statement."""
 
@@ -22,6 +25,8 @@ class Search:
     lang: str
     is_goal: bool = False
     """True when the text is known to be one goal, though no heading says so."""
+    ignored: Collection[int | None] = ()
+    """The lines on which the author silenced this check."""
 
     def covers(self, statement: Statement) -> bool:
         """Whether the rule looks here. The nearest heading that it names decides."""
@@ -32,15 +37,12 @@ class Search:
         """Matches in the statement's own words: not inside quotation marks or an allowed phrase."""
         found = list(islice(pattern.finditer(statement.folded), _MOST_MATCHES))
         if found and self.covers(statement):
-            yield from (match for match in found if not self._excuses(statement, match))
-
-    def _excuses(self, statement: Statement, match: re.Match[str]) -> bool:
-        shelters = (_QUOTED, term_pattern(self.rule.allow))
-        return any(
-            shelter.start() <= match.start() and match.end() <= shelter.end()
-            for pattern in shelters
-            for shelter in pattern.finditer(statement.folded)
-        )
+            patterns = (_QUOTED, term_pattern(self.rule.allow))
+            shelters = [each.span() for shelter in patterns for each in shelter.finditer(statement.folded)]
+            for match in found:
+                sheltered = any(start <= match.start() and match.end() <= end for start, end in shelters)
+                if not sheltered and statement.line_at(match.end() - 1) not in self.ignored:
+                    yield match
 
 
 @dataclass
@@ -54,9 +56,15 @@ class Fault:
     offset: int = 0
     found: list[str] = field(default_factory=list)
     probable: bool = False
-    """True when a careful reader might disagree. Nobody can argue with a rule, so it is then minor."""
+    """True when a careful reader might disagree. It is then minor, and a guess."""
     repeats: list["Fault"] = field(default_factory=list)
     """The same fault further on."""
+    edit: tuple[int, int, str] | None = None
+    """Where the fix is mechanical: a span within one line of the statement, and what replaces it."""
+
+    @property
+    def line(self) -> int | None:
+        return self.statement.line_at(self.offset) if self.statement else None
 
 
 def nearest_title(statement: Statement, wanted: Iterable[str], unwanted: Iterable[str]) -> bool | None:
@@ -68,6 +76,12 @@ def nearest_title(statement: Statement, wanted: Iterable[str], unwanted: Iterabl
         if yes.search(title):
             return True
     return None
+
+
+def as_one(faults: Iterable[Fault]) -> Iterator[Fault]:
+    """The first of them, with the others as its repeats; nothing if there are none."""
+    if found := list(faults):
+        yield replace(found[0], repeats=found[1:])
 
 
 def as_written(statement: Statement, match: re.Match[str]) -> str:

@@ -1,12 +1,13 @@
 """Goals that nobody could tell had been reached."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
 from engine.checks.finders.base import Fault, Search
+from engine.checks.finders.wording import ABOUT_THE_DOCUMENT
 from engine.checks.measures import BOOKKEEPING, has_quantity, has_target
 from engine.checks.outline import Section, Statement
 from engine.checks.parse import count_words
@@ -47,14 +48,23 @@ def find_unmeasured(search: Search) -> Iterator[Fault]:
     metrics: dict[Section, bool] = defaultdict(bool)
     for statement in statements:
         if statement.shape in ("item", "row", "paragraph"):
-            if search.covers(statement):
+            if search.covers(statement) and not ABOUT_THE_DOCUMENT.search(statement.folded):
                 groups[statement.section].append(statement)
             if any(map(term_pattern(_METRIC_TITLES).search, statement.section.titles())):
                 metrics[statement.section] |= has_quantity(statement.folded)
+    tally = Counter(metrics.values())
+    any_target = tally[True] or any(has_target(_plain(each)) for group in groups.values() for each in group)
     for section, group in groups.items():
-        elsewhere = [has_targets for other, has_targets in metrics.items() if other is not section]
-        targets = [statement for statement in group if _states_target(statement)]
+        elsewhere = [has for has, count in tally.items() if count > (metrics.get(section) == has)]
+        targets = {statement for statement in group if _states_target(statement)}
         goals = _goals_among([statement for statement in group if statement not in targets])
+        if (
+            section in metrics
+            and not any_target
+            and (listed_metrics := [g for g in goals if g.shape != "paragraph"])
+        ):
+            yield _metrics_finding(search, listed_metrics)
+            continue
         # A target on a line of its own belongs to the goal above it, and may serve the others too.
         own = {above.line: [below] for above, below in pairwise(group) if below in targets}
         if goals := [replace(goal, details=goal.details + own.get(goal.line, [])) for goal in goals]:
@@ -82,7 +92,10 @@ def _by_line(statement: Statement) -> list[Statement]:
     lines = statement.text.split("\n")
     if statement.shape != "paragraph" or not all(line.rstrip().endswith((".", "。", "；")) for line in lines):
         return [statement]
-    return [replace(statement, line=statement.line + index, text=line) for index, line in enumerate(lines)]
+    return [
+        replace(statement, line=statement.line + index, text=line, raw=raw)
+        for index, (line, raw) in enumerate(zip(lines, statement.raw.split("\n"), strict=True))
+    ]
 
 
 def _judge(
@@ -96,13 +109,14 @@ def _judge(
         for goal, text in texts.items()
         if not (has_target(text) if _aspires(search, text) else has_quantity(text))
     ]
-    wishes = [goal for goal in bare if _aspires(search, texts[goal])]
+    wishes = dict.fromkeys(goal for goal in bare if _aspires(search, texts[goal]))
+    has_table = any(goal.shape == "row" for goal in goals)
 
     def in_doubt(goal: Statement) -> bool:
         is_prose = goal.shape == "paragraph" and not goal.label and not _is_numbered(goal)
         excused = _POINTS_TO_MEASURE.search(texts[goal]) or _CHECKABLE.search(texts[goal])
         has_date = has_quantity(texts[goal])
-        above_table = goal.shape != "row" and any(other.shape == "row" for other in goals)
+        above_table = goal.shape != "row" and has_table
         measured_apart = above_table or has_target_lines or metrics_elsewhere
         return bool(is_prose or excused or has_date or measured_apart or goal not in wishes)
 
@@ -115,7 +129,7 @@ def _judge(
     elif len(wishes) * 2 >= len(goals) and not (
         any(metrics_elsewhere) or has_quantity(goals[0].section.title)
     ):
-        yield _finding(search, wishes, probable=all(map(in_doubt, wishes)))
+        yield _finding(search, list(wishes), probable=all(map(in_doubt, wishes)))
 
 
 def _plain(statement: Statement) -> str:
@@ -129,6 +143,13 @@ def _plain(statement: Statement) -> str:
 def _aspires(search: Search, text: str) -> bool:
     plain = term_pattern(search.rule.allow).sub(" ", _NO_PROMISE.sub(" ", text))
     return bool(term_pattern(search.rule.terms).search(plain))
+
+
+def _metrics_finding(search: Search, metrics: list[Statement]) -> Fault:
+    problem = translate(search.lang, "No metric here has a target, so none can show success or failure.")
+    suggestion = translate(search.lang, "Give each its value today, the target and the date.")
+    first, *others = (Fault(problem, suggestion, metric, probable=True) for metric in metrics)
+    return replace(first, repeats=others)
 
 
 def _finding(search: Search, goals: list[Statement], *, probable: bool) -> Fault:

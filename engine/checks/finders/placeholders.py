@@ -12,7 +12,10 @@ _UNIT = (
     r"(?:ms|[kmg]b|(?:business |working )?(?:second|minute|hour|day|week|month|year|user|time)s?)\b"
     "|[%％个天秒分次元条人年月日周]|小时"
 )
-_UNDECIDED = r"(?:determined|decided|defined|confirmed|agreed|specified|added|written|filled in|finali[sz]ed)"
+_UNDECIDED = (
+    r"(?:determined|decided|defined|confirmed|agreed|specified|added|written|filled in|finali[sz]ed"
+    r"|continued|announced|completed|updated|provided)"
+)
 _VALUE = (
     r"(?:(?:date|number|amount|value|limit|owner|link|threshold|duration|period|percentage|price|fee|rate)\b"
     "|金额|日期|数量|负责人|天数|次数|时长|比例|阈值|上限|期限)"
@@ -35,6 +38,14 @@ _PUT_OFF = "|".join(
         rf"(?<=[{HAN}])(?<![等对期招接为入是成到和或])待(?:确认|确定|讨论)(?=[。；]|$)",
         rf"(?:稍后|后续|后面|之后|回头)再?(?:补上?|确定|定){_NOTE_CLOSES}|(?:还没有?|还未|尚未|暂未)确?定{_NOTE_CLOSES}",
     ]
+)
+TEMPLATE_PROMPT = re.compile(
+    r"<[^\W\d_][^<>=/@]{1,200}>|\{\{[^{}]{1,80}\}\}|[\[【](?:请|此处|填写)[^\]】]{1,80}[\]】]"
+)
+"""What a template says to write in its place."""
+_LEFT_AS_IT_CAME = re.compile(
+    rf"\A\s*(?:[^\s:：|][^:：|\n]{{0,30}}[:：]\s*)?(?P<rest>{TEMPLATE_PROMPT.pattern})\s*\Z"
+    r"|\A\s*(?P<dots>[.。]{3,}|…+|[(（]?略[)）。]?)\s*\Z"
 )
 # These words and letters have innocent uses too, so each needs its setting.
 _SHAPES = re.compile(
@@ -67,7 +78,7 @@ _CANDIDATE = re.compile(
     r"todo|tk|xx|to (?:be|come|follow)|decided|determined|finali|later|pending|waiting|discussion"
     r"|[(\[<?？（【待定补＿]|__|(?:fill|add|confirm|decide) |(?<![a-z])[xn](?![a-z])"
 )
-_DOUBTFUL = ("variable", "mask", "slot", "blank", "promise")
+_DOUBTFUL = ("variable", "mask", "slot", "blank", "promise", "dots")
 _DEFINES = re.compile(r"\b(?:where|configur\w+|stands for|replaced)\b|其中|配置|表示")
 _SIGNATURE = re.compile(r"\bsign(?:ature|ed)\b|\bapproved by\b|签[名字]")
 _NAMES_A_STATE = re.compile(r"状态|\bstatus(?:es)?\b(?!\s*[:|])|\bcolumns?\b|\bstate\s*\|")
@@ -90,6 +101,7 @@ def find_placeholders(search: Search) -> Iterator[Fault]:
         matches = list(search.matches(statement, marks))
         if _CANDIDATE.search(statement.folded):
             matches += [match for match in search.matches(statement, _SHAPES) if _is_blank(statement, match)]
+        matches += search.matches(statement, _LEFT_AS_IT_CAME)
         # With 的 or 时 after it, the word describes something and leaves no gap.
         matches = [match for match in matches if not statement.folded.startswith(("的", "时"), match.end())]
         if not matches or (statement.shape == "heading" and _announces_open_points(statement)):

@@ -8,6 +8,7 @@ from engine.checks.measures import BOOKKEEPING, has_duration, has_quantity
 from engine.checks.outline import Statement
 from engine.checks.parse import count_words, split_words
 from engine.checks.terms import listed, term_pattern
+from engine.checks.words import is_whole
 from engine.language import translate
 
 _BINDING_TITLES = listed(
@@ -21,8 +22,11 @@ _NARRATIVE_TITLES = listed(
     "|reference*|resources|glossary|revision history|faq|prior art|pros|cons|assumption*|note|notes"
     "|背景|现状|概述|简介|引言|前言|痛点|非目标|风险|参考|术语|假设|待决|开放问题"
     "|user characteristics|stakeholder*|rejected|objection*|discussion|related work|用户特征|涉众"
+    "|target user*|user profile*|user class*|audience|testimonial*|quotes|feedback|interview*"
+    "|user research|competit*|典型用户|目标用户|用户画像|人物|用户特点|用户分析"
+    "|用户群*|用户反馈|访谈|调研|竞品"
 )
-_BINDS = re.compile(
+BINDS = re.compile(
     r"\b(?:must|shall|should|(?:needs?|has|have|required) to)\b|\bgiven\b.*\bthen\b"
     r"|必须|应当|应该|不得|确保|保证|务必|需(?!求)"
     r"|(?<![响对相适反供效感回])应(?![用答对聘付收])|(?<![主重摘必只概])要(?![素点])"
@@ -32,7 +36,16 @@ _PURPOSE = re.compile(r"\bso that\b|\bbecause\b|以便|因为")
 _ASIDE = re.compile(r"\b(?:rationale|note):|(?:备注|理由)[:：]")
 _DISCUSSES = re.compile(
     r"\b(?:we(?! must| shall)|i(?! want| need| can|\.e)|would|could|might|seems?|probably"
-    r"|for example|there are|this (?:section|document))\b|我们(?!必须)|例如|假设"
+    r"|for example|there are)\b|我们(?!必须)|例如|假设"
+)
+_MESSAGE = (
+    r"(?:messages?|error text|copy|wording|toast|tooltip"
+    r"|提示(?:语|信息|内容)?|文案|错误(?:信息|消息|描述)|话术)"
+)
+_MESSAGE_COLUMN = re.compile(rf"{_MESSAGE}\s*$")
+_MESSAGE_FOLLOWS = re.compile(rf"(?:{_MESSAGE}|\b(?:says|reads)|显示)为?\s*[:：]")
+ABOUT_THE_DOCUMENT = re.compile(
+    r"\bthis (?:document|section|spec|specification|srs|prd)\b|[本此该](?:文档?|说明书|章|节)|说明书"
 )
 _ESSAY_WORDS = 60
 """A paragraph longer than this explains more than it specifies."""
@@ -49,11 +62,15 @@ def find_terms(search: Search) -> Iterator[Fault]:
     rule = search.rule
     anywhere = term_pattern([*rule.terms, *rule.unless_timed, *rule.unless_measured])
     timed, measured = term_pattern(rule.unless_timed), term_pattern(rule.unless_measured)
+    stems = tuple(
+        term[:-1] for term in (*rule.terms, *rule.unless_timed, *rule.unless_measured) if term[-1] == "*"
+    )
     for statement in _prose(search):
         matches = [
             match
             for match in search.matches(statement, anywhere)
             if _counts(search, statement, match)
+            and is_whole(statement.folded, *match.span(), any_ending=match[0] in stems)
             and not _is_part_of_name(statement, match)
             and not (timed.fullmatch(match[0]) and has_duration(_timing_context(statement, match)))
             and not (measured.fullmatch(match[0]) and has_quantity(_measure_context(statement, match)))
@@ -117,15 +134,19 @@ def _counts(search: Search, statement: Statement, match: re.Match[str]) -> bool:
         return False
     if statement.shape == "quote" or folded[end - 1] in "?？" or _ASIDE.search(folded, 0, match.start()):
         return False
+    if _MESSAGE_COLUMN.search(statement.column_at(match.start())) or _MESSAGE_FOLLOWS.search(
+        folded, start, match.start()
+    ):
+        return False
     binding_section = nearest_title(statement, _BINDING_TITLES, _NARRATIVE_TITLES)
     if binding_section is False:
         return False
-    binds = bool(_BINDS.search(folded, start, end))
+    binds = bool(BINDS.search(folded, start, end))
     if search.strictness == "lenient":
         return binds
     if not search.outline.sections or _NUMBERED.match(folded):
         return True
-    if _DISCUSSES.search(folded, start, end):
+    if _DISCUSSES.search(folded, start, end) or ABOUT_THE_DOCUMENT.search(folded, start, end):
         return False
     if search.outline.is_essay and not binding_section:
         return binds
