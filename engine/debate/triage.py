@@ -122,6 +122,14 @@ async def triage(context: TurnContext, due: Sequence[Objection]) -> Turn:
     standing = [o for o in context.state.objections.values() if o.outcome == "upheld"]
     groups = batches(context, [*due, *standing])
     replies = await together(_judge(context, group, first=group is groups[0]) for group in groups)
+    strengths = Strengths(strengths=replies[0].strengths)
+    return Turn(moves=rulings_in(context, replies, due, standing), entries=[strengths])
+
+
+def rulings_in(
+    context: TurnContext, replies: Sequence[Triage], due: Sequence[Objection], standing: Sequence[Objection]
+) -> list[Move]:
+    """An outcome for each of `due`, and a rank for whatever was given one."""
     cut = {said.id: said for reply in replies for said in reply.cut}
     regraded = {said.id: said for reply in replies for said in reply.regraded}
     # Batches are not compared with each other, so they take turns.
@@ -140,7 +148,7 @@ async def triage(context: TurnContext, due: Sequence[Objection]) -> Turn:
             moves[-1].severity = said.severity if said else None
     for move in moves:
         move.rank = ranks.get(move.objection)
-    return Turn(moves=moves, entries=[Strengths(strengths=replies[0].strengths)])
+    return moves
 
 
 async def _judge(context: TurnContext, objections: Sequence[Objection], *, first: bool) -> Triage:

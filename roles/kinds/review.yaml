@@ -15,7 +15,6 @@ shared:
       suggestion: the fix in a few words or, where it needs a fact, the question for the author
       asks: the suggestion is a question
     Replacement: {old: the few words to replace, new: their replacement}
-    Praise: {strengths: one specific sentence}
     Rebuttal: &named {id: objection id, reason: one sentence}
     Cut: *named
     Regraded: {id: objection id, reason: a few words}

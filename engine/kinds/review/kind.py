@@ -7,16 +7,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field
-
-from engine.debate.context import Action, Stage, Step, Task, TurnContext
-from engine.debate.replies import Form, Reply
+from engine.debate.context import Action, Stage, Step, TurnContext
 from engine.debate.research import researching
 from engine.debate.review import REVIEW, review
 from engine.debate.roles import KINDS_DIR
 from engine.debate.rule_check import FINAL_RULE_CHECK, final_rule_check
 from engine.debate.ruling import RULE, by_rule
 from engine.debate.subject import Draft
+from engine.debate.triage import Strengths
 from engine.errors import InputError
 from engine.evidence.load import load_reviewed, reading_warnings
 from engine.kinds.base import Kind, begun
@@ -27,25 +25,16 @@ from engine.kinds.review.record import Review
 from engine.kinds.review.rule_findings import rule_findings
 from engine.kinds.review.rulings_file import read_baseline, read_rulings, record_ruling, rulings_path
 from engine.language import detect_language, translate
-from engine.records.base import CODE, PERSON, SEVERITIES
+from engine.records.base import CODE, PERSON
 from engine.records.brief import Brief
 from engine.records.entries import Entry
 from engine.records.inputs import Inputs
-from engine.records.objection import Move, Objection
+from engine.records.objection import Move, Objection, by_urgency
 from engine.records.result import Product
 from engine.records.transcript import INHERIT, Element, State, Turn
 from engine.settings import Settings
 
 _LANGUAGE_SAMPLE = 20_000
-
-
-class Praise(Reply):
-    strengths: list[str] = Field(max_length=3)
-
-
-class Strengths(Entry):
-    type: Literal["strengths"] = "strengths"
-    strengths: list[str] = []
 
 
 class SkippedChecks(Entry):
@@ -111,7 +100,7 @@ class ReviewKind(Kind):
             yield from researching(self.inputs)
 
     def closing(self, state: State) -> Iterator[Stage]:
-        yield [Step("arbiter", RULE), Step("arbiter", STRUCTURE)]
+        yield [Step("arbiter", RULE)]
         yield [Step("arbiter", FINAL_RULE_CHECK)] if final_rule_check(self, state) else []
 
     def topics(self) -> list[str]:
@@ -155,7 +144,7 @@ class ReviewKind(Kind):
                     problem=ruling.problem,
                 )
             ending = {"outcome": ruling.outcome, "reason": reason, "decided_by": PERSON}
-        elif objection.raised_by == CODE:
+        elif objection.outright or self.inputs.rules_only:
             ending = {"outcome": "upheld", "reason": by_rule(self.inputs.brief.lang), "decided_by": CODE}
         else:
             return located
@@ -193,16 +182,10 @@ class ReviewKind(Kind):
                 if check.rule or not (self.inputs.rules_only or check.name in skipped)
             ],
             strengths=(state.latest(Strengths) or Strengths()).strengths,
-            fixes=[o.id for o in sorted(standing, key=lambda o: SEVERITIES.index(o.severity))],
+            fixes=[o.id for o in by_urgency(standing)],
             rules_only=self.inputs.rules_only,
         )
         return {"review": summary}
-
-
-async def _structure(context: TurnContext) -> Turn:
-    prompt = context.prompt().overview().history(list(context.state.objections.values()), "objections")
-    reply = await context.ask_or_fail(Task("strengths", prompt, Form(Praise), max_tokens=400))
-    return Turn(entries=[Strengths(strengths=reply.strengths)])
 
 
 async def _review_alone(context: TurnContext) -> Turn:
@@ -217,5 +200,4 @@ async def _review_alone(context: TurnContext) -> Turn:
     return turn
 
 
-STRUCTURE = Action("structure", _structure)
 REVIEW_ALONE = Action("solo", _review_alone)
