@@ -6,6 +6,7 @@
 """
 
 from engine.quantities.parse import find_figures, find_quantities, parse_quantity
+from engine.quantities.rates import Rate, rate_beside, rate_named
 from engine.quantities.units import Dimension, Unit, unit_named
 from engine.quantities.values import Date, Quantity, TimeOfDay
 
@@ -13,10 +14,13 @@ __all__ = [
     "Date",
     "Dimension",
     "Quantity",
+    "Rate",
     "TimeOfDay",
     "Unit",
     "find_figures",
     "find_quantities",
     "parse_quantity",
+    "rate_beside",
+    "rate_named",
     "unit_named",
 ]
