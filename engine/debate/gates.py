@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from rapidfuzz import fuzz, process, utils
 
+from engine.checks.arithmetic import wrong_sums
 from engine.records.transcript import strings_in
 
 _SHORTEST_COPY = 20
@@ -21,6 +22,16 @@ def copied_text(reply: object, examples: Collection[str]) -> list[str]:
         and process.extractOne(
             text, examples, scorer=fuzz.ratio, processor=utils.default_process, score_cutoff=_COPY_SIMILARITY
         )
+    ]
+
+
+def wrong_sums_in(reply: object, material: str) -> list[str]:
+    """Problems for wrong arithmetic. A sum that stands in the material may be quoted, to object to it."""
+    return [
+        f"The sum '{written}' is wrong: correct it, or leave it out."
+        for text in strings_in(reply)
+        for written in wrong_sums(text)
+        if written not in material
     ]
 
 
