@@ -142,7 +142,7 @@ class Subject:
         return [
             Objection(
                 id="", round=0, check=hit.check, target=element.id, severity=hit.severity,
-                problem=hit.problem, suggestion=hit.suggestion, raised_by=CODE,
+                problem=hit.problem, suggestion=hit.suggestion, raised_by=CODE, guess=hit.guess,
             )
             for element in elements
             if not element.flagged

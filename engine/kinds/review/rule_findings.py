@@ -31,6 +31,6 @@ def _objection(lines: Lines, index: int, occurrences: Sequence[RuleHit]) -> Obje
     return Objection(
         id="", round=0, check=first.check, target=lines.target(index, first.line), severity=first.severity,
         problem=first.problem, suggestion=first.suggestion, source=source, quote=first.quote, raised_by=CODE,
-        related=[lines.target(index, repeat.line) for repeat in repeats],
+        guess=first.guess, related=[lines.target(index, repeat.line) for repeat in repeats],
         mentions=[Mention(source=source, line=r.line, quote=r.quote) for r in repeats if r.line and r.quote],
     )  # fmt: skip
