@@ -24,6 +24,7 @@ CUSTOM = "custom"
 SCALARS = (
     "model", "base_url", "concurrency", "timeout", "token_budget", "max_cost",
     "home", "project_dir", "searxng_url", "allowed_hosts", "context_tokens", "encoding",
+    "search_by_meaning",
 )  # fmt: skip
 _TOML_TABLES = {"roles": "role_models", "endpoints": "endpoints", "prices": "prices", "profiles": "profiles"}
 _HEADERS_OF_HTTP = ("host", "content-length", "transfer-encoding", "connection")
@@ -127,6 +128,8 @@ class Settings(_Table):
     allowed_hosts: list[str] = []
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
     """Of text files that are not Unicode. None means that it is guessed."""
+    search_by_meaning: bool = True
+    """Whether a search may fetch and run a small embedding model."""
     endpoints: dict[str, Endpoint] = {}
     prices: dict[str, Price] = {}
     profiles: dict[str, ProfileOverride] = {}

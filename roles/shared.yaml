@@ -46,12 +46,39 @@ phrases:
     {% for move in objection.thread %}
       {{ move.by }} {{ move.action }}{{ " " ~ move.outcome if move.outcome }}{% if move.patches %} (changed {{ move.patches | join(", ", "element") }}){% endif %}: {{ ([move.text] + move.facts) | join(" ") }}
     {% endfor %}
+  lookups: |
+    Before you answer, you may have code look something up. To ask, put up to {{ most }} of these in a field "lookups", and leave every other field empty or null. You will get this task again, with the results, which you may cite.
+    {% if "search" in shapes %}
+    - {{ shapes.search }} searches all the sources, of which you see only a part.
+    - {{ shapes.open }} shows what stands around a passage.
+    - {{ shapes.files }} lists the files, with ids that you can open.
+    {% endif %}
+    {% if "table" in shapes %}
+    - {{ shapes.table }} filters a table and adds up a column, exactly. With "sum" null it counts. Use it rather than add many rows yourself, and filter out a row that is itself a total.
+    {% endif %}
+    {% if "search" in shapes and name == "reviewer" %}
+    Hunt for what contradicts the draft. For each price, date or claim that it rests on, search for a later word that replaces it, such as a revised quote or a correction in a thread, and open the passage for a condition that was left out.
+    {% elif "search" in shapes %}
+    Look before you call something unknown or assume a figure, and follow up what a passage refers to.
+    {% endif %}
+    If you need nothing, answer now, with "lookups": [].
+  looked_up: results of your lookups
+  nothing_found: Nothing beyond what you already see.
+  no_such_passage: No passage has that id.
+  rows_found: "{{ matched }} of the table's {{ rows }} rows went in. Cite a total by its id."
+  files_found: |
+    {{ lines | join("\n") or "No file's name has that." }}
+    {% if more %}
+    And {{ more }} more: ask with a part of the name.
+    {% endif %}
   subject: the draft
   angle: whatever bears on the brief
   # The names of the blocks of material.
   brief: brief
   options: options
   sources: sources
+  new_sources: "newly given: the earlier run did not have these"
+  picked: ids of the passages above that are on record so far; any other may be cited too
   sample: a sample of the sources
   passages: passages
   facts: facts on record
@@ -68,6 +95,11 @@ phrases:
 fields:
   Reply: {facts: fact id, target: id, related: id}
   Queries: {queries: a few keywords}
+  Search: {query: a few words on one subject}
+  Open: {passage: passage id}
+  ListFiles: {containing: part of a file's name}
+  QueryTable: {row: passage id of any row of the table, sum: column to add up, by: column to group by}
+  RowFilter: {column: column name, value: what the cell is compared with}
   Selection:
     missing: a fact that matters and that no passage gives
     background: one thing that you know to be so

@@ -17,6 +17,7 @@ def isolated(tmp_path, monkeypatch):
         if name.startswith(("MOOT_", "OPENAI_", "OTEL_")) or name.endswith("_API_KEY"):
             monkeypatch.delenv(name)
     monkeypatch.setenv("MOOT_HOME", str(tmp_path / ".moot"))
+    monkeypatch.setenv("MOOT_SEARCH_BY_MEANING", "false")
     monkeypatch.chdir(tmp_path)
 
 

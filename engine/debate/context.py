@@ -3,19 +3,24 @@
 import asyncio
 import hashlib
 import json
+import math
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Generic, TypeVar
 
+from engine.debate import lookups
+from engine.debate.allowance import Reading
+from engine.debate.desk import Asker, Desk
 from engine.debate.gates import copied_text
-from engine.debate.prompt import PromptContext
+from engine.debate.prompt import PromptContext, fenced
 from engine.debate.replies import AReply, Form, descriptions, shape
 from engine.debate.roles import Role, fill
 from engine.debate.subject import Subject
 from engine.errors import ModelError
 from engine.evidence.library import Library
+from engine.evidence.tokens import estimate_tokens
 from engine.language import language_name, translate
-from engine.models.request import Profile, Request
+from engine.models.request import Answer, Profile, Request
 from engine.records.base import StopReason
 from engine.records.checklist import Check
 from engine.records.inputs import Inputs
@@ -29,6 +34,9 @@ Item = TypeVar("Item")
 
 _REPLY_SHARE = 0.3
 _SAMPLES_PER_TRY = 1000
+_FRAME_SHARE = 0.1
+_OFFER_TOKENS = 700
+_LEAST_LOOKUP_TOKENS = 300
 
 
 @dataclass(frozen=True)
@@ -36,7 +44,13 @@ class Action:
     """Something that a speaker can do with a turn. The trace knows it by its name."""
 
     name: str
-    perform: Callable[["TurnContext"], Awaitable[Turn]] = field(compare=False)
+    work: Callable[["TurnContext"], Awaitable[Turn]] = field(compare=False)
+
+    async def perform(self, context: "TurnContext") -> Turn:
+        """The turn, with the passages that its prompts were the first to show."""
+        turn = await self.work(context)
+        read = {*turn.read, *context.shown} - context.state.read
+        return turn.model_copy(update={"read": sorted(read, key=lambda fact_id: int(fact_id[1:]))})
 
     def made(self, turn: Turn) -> bool:
         return turn.action == self.name
@@ -81,6 +95,8 @@ class Task(Generic[AReply]):
     trust_repaired: Callable[[AReply], bool] | None = None
     """Whether a reply recovered from broken JSON may be used. Without it, every such reply may."""
     sample: int = 0
+    tools: lookups.Tools = lookups.ALL_TOOLS
+    """The lookups that suit it. Of these, those that can help are offered."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +112,12 @@ class TurnContext:
     """How often this run has stopped on an error. Each resume gives a silent speaker fresh calls."""
     in_run: bool = True
     """False for a measurement, whose replies are found again by their wording and not by their step."""
+    desk: Desk | None = None
+    """Without one, nothing can be looked up."""
+    allowance: float = math.inf
+    """The tokens that the run's budgets buy."""
+    shown: set[str] = field(default_factory=set)
+    """The ids of the passages that this turn's calls have held."""
 
     @property
     def inputs(self) -> Inputs:
@@ -108,6 +130,10 @@ class TurnContext:
     @property
     def role(self) -> Role:
         return self.subject.role(self.step.speaker, small=self.profile.small)
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(self.profile.context_tokens, self.allowance)
 
     def gettext(self, message: str, /, **values: object) -> str:
         return translate(self.inputs.brief.lang, message, **values)
@@ -127,27 +153,65 @@ class TurnContext:
         return [tasks[start : start + size] for start in range(0, len(tasks), size)]
 
     def prompt(self) -> PromptContext:
-        return PromptContext(self.subject, self.library, self.state, self.role, self.profile.context_tokens)
+        return PromptContext(self.subject, self.library, self.state, self.role, self.reading)
 
     async def ask(self, task: Task[AReply]) -> AReply | None:
         """The last reply that fits the form, even if it failed the gate; None if there was none."""
-        answer = await self.caller.ask(self._request(task))
+        answer = await self._answer(task)
         return None if answer.value is None else task.form.model.model_validate(answer.value)
 
     async def ask_or_fail(self, task: Task[AReply]) -> AReply:
         """Ask a speaker without whom there is no result. Silence never passes for approval."""
-        request = self._request(task)
+        role = self.step.speaker
         for attempt in range(self.failed_tries + 1):
-            answer = await self.caller.ask(replace(request, sample=task.sample + attempt * _SAMPLES_PER_TRY))
+            answer = await self._answer(replace(task, sample=task.sample + attempt * _SAMPLES_PER_TRY))
             if answer.value is not None and not answer.problems:
                 return task.form.model.model_validate(answer.value)
         cause = answer.problems[0].rstrip(".")
         raise ModelError(
-            f"The {request.role} gave no usable reply to its task '{task.name}' ({cause}). "
-            f"If that happens again, name another model with --role-model {request.role}=MODEL."
+            f"The {role} gave no usable reply to its task '{task.name}' ({cause}). "
+            f"If that happens again, name another model with --role-model {role}=MODEL."
         )
 
-    def _request(self, task: Task[AReply]) -> Request:
+    async def _answer(self, task: Task[AReply]) -> Answer:
+        """Ask, and ask again with what the speaker looked up, until it answers or has had its rounds."""
+        task.prompt.shrink_to(self.budget(1 - _FRAME_SHARE) - min(task.max_tokens, self.budget(_REPLY_SHARE)))
+        found: list[str] = []
+        while True:
+            request = self._request(task, found)
+            self.shown.update(task.prompt.citable)
+            left = self.budget(1) - estimate_tokens(request.prompt) - request.max_tokens - _OFFER_TOKENS
+            room = min(self.reading.looked_up, left)
+            tools = self._tools(task, request.key, room) if len(found) < lookups.MOST_ROUNDS else ()
+            if not tools:
+                return await self.caller.ask(request)
+            answer = await self.caller.ask(lookups.offered_in(request, tools, self.role))
+            if not (wanted := lookups.wanted_in(answer.value)):
+                return Answer(lookups.answer_in(answer.value, request.schema).value, answer.problems)
+            found.append(await self._look_up(task, request.key, wanted, max(room, _LEAST_LOOKUP_TOKENS)))
+
+    def _tools(self, task: Task[AReply], key: str, room: int) -> lookups.Tools:
+        if not self.desk:
+            return ()
+        if self.desk.was_asked(key):
+            return lookups.ALL_TOOLS
+        if room < _LEAST_LOOKUP_TOKENS or not lookups.most_at_once(self.role):
+            return ()
+        sums, reads = self.library.has_table, not task.prompt.is_whole
+        return [tool for tool in task.tools if (sums if tool is lookups.QueryTable else reads)]
+
+    async def _look_up(self, task: Task[AReply], key: str, wanted: list[lookups.Wanted], room: int) -> str:
+        assert self.desk
+        citable, results = task.prompt.citable, []
+        for number, each in enumerate(wanted):
+            asker = Asker(self.step.speaker, task.name, f"{key}/{task.sample}/{number}")
+            seen = set(citable)
+            found = await self.desk.look_up(asker, each, room // len(wanted), seen, self.role)
+            citable += [fact.id for fact in found.facts if fact.id not in seen]
+            results.append(f"{each.model_dump_json()}\n{str(found) or self.role.phrase('nothing_found')}")
+        return fenced(self.role.phrase("looked_up"), "\n\n".join(results))
+
+    def _request(self, task: Task[AReply], found: Sequence[str]) -> Request:
         role, read = self.role, task.form.model.model_validate
         schema = task.form.schema(role, facts=task.prompt.citable)
         variables = {**self.subject.variables(self.state), **task.variables}
@@ -159,11 +223,13 @@ class TurnContext:
         return Request(
             role=self.step.speaker,
             task=task.name,
-            key=f"{self.step.key}/{task.name}/{about}" if self.in_run else "",
+            key=f"{self.step.key}/{task.name}/{about}{f'+{len(found)}' if found else ''}"
+            if self.in_run
+            else "",
             system=role.phrase("system"),
             prompt=role.phrase(
                 "frame",
-                material=str(task.prompt),
+                material="\n".join([str(task.prompt), *found]),
                 name=self.step.speaker,
                 role=role,
                 task=fill(role.tasks[task.name], **variables, advice=advice),

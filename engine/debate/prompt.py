@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import pairwise
 from typing import Self, TypeVar
 
+from engine.debate.allowance import FACTS_SHARE, Reading
 from engine.debate.roles import Role
 from engine.debate.subject import Subject, criterion_labels, must_labels
 from engine.evidence.library import Library
@@ -17,8 +19,8 @@ from engine.records.transcript import Element, State
 Item = TypeVar("Item")
 
 BRIEF_SHARE = 0.1
-FACTS_SHARE = 0.18
 DRAFT_SHARE = 0.3
+_MOST_BESIDE_TOKENS = 6000
 _FENCE = re.compile(r"<(?=\s*/?\s*data\b)", re.IGNORECASE)
 
 
@@ -51,17 +53,32 @@ def windows(items: Iterable[Item], budget_tokens: int, show: Callable[[Item], st
 
 
 def show_fact(fact: Fact) -> str:
-    return f"[{fact.id}] {f'({fact.context}) ' if fact.context else ''}{fact.quote}"
+    return f"{about.lstrip()} {_quoted(fact)}" if (about := _about(fact)) else _quoted(fact)
 
 
 def show_facts(facts: Iterable[Fact]) -> str:
-    lines, origin = [], None
-    for fact in facts:
-        if (fact.source, fact.context) != origin:
-            origin = fact.source, fact.context
-            lines.append(f"From {fact.source}{f' ({fact.context})' if fact.context else ''}:")
-        lines.append(f"[{fact.id}] {fact.quote}")
-    return "\n".join(lines)
+    return "\n".join(map(show_after, pairwise([None, *facts])))
+
+
+def show_after(pair: tuple[Fact | None, Fact | None]) -> str:
+    """A fact in a list, where its origin is given only if the one before it has another."""
+    before, fact = pair
+    assert fact
+    same = before and (before.source, _about(before)) == (fact.source, _about(fact))
+    return _quoted(fact) if same else f"From {fact.source}{_about(fact)}:\n{_quoted(fact)}"
+
+
+def _about(fact: Fact) -> str:
+    told = f"{fact.context} {fact.quote}"
+    said = ", ".join(part for part in (fact.speaker, fact.date) if part and part not in told)
+    about = " > ".join(filter(None, [said, fact.context]))
+    return f" ({about})" if about else ""
+
+
+def _quoted(fact: Fact) -> str:
+    """Indented text starts on a line of its own, so that its lines stay aligned."""
+    indented = fact.quote[:1].isspace() or "\n " in fact.quote or "\n\t" in fact.quote
+    return f"[{fact.id}]" + ("\n" if indented else " ") + fact.quote
 
 
 def brief_shown(library: Library, state: State, context_tokens: int) -> list[Fact]:
@@ -76,28 +93,60 @@ def brief_shown(library: Library, state: State, context_tokens: int) -> list[Fac
 
 
 class PromptContext:
-    """Starts with the brief and the facts on record, and remembers which facts may be cited.
+    """Starts with the sources if they fit, the brief and the facts on record. Remembers what may be cited.
 
     Blocks are named by their key in the role's `phrases`.
     """
 
     def __init__(
-        self, subject: Subject, library: Library, state: State, role: Role, context_tokens: int
+        self, subject: Subject, library: Library, state: State, role: Role, reading: Reading
     ) -> None:
         self._subject, self._library, self._state, self._role = subject, library, state, role
-        self._context_tokens = context_tokens
+        self._reading, self._context_tokens = reading, reading.context_tokens
         self._blocks: list[str] = []
         self.citable: list[str] = []
-        self._add_brief()
-        if subject.inputs.mode == "single":
-            # With no researcher, the one agent reads the sources itself.
-            self.off_record(subject.topics(), self._budget(0.3), "sources")
-        # The latest facts come first when room is short: they are the ones under dispute.
-        on_record = [fact for fact in reversed(state.facts.values()) if fact.id not in self.citable]
-        self.passages("facts", fitting(on_record, self._budget(FACTS_SHARE), show_fact)[::-1])
+        """Lookups add to this very list, so a form that was given it offers what they find."""
+        alone = subject.inputs.mode == "single"
+        # With no researcher, the one agent reads the sources itself.
+        self.is_whole = library.whole_tokens <= (reading.at_once if alone else reading.whole)
+        self._add_evidence()
+        self._evidence_blocks = len(self._blocks)
 
     def __str__(self) -> str:
         return "\n".join(self._blocks)
+
+    def shrink_to(self, tokens: int) -> None:
+        """Where a long draft leaves no room for the whole sources, show what is on record in their place."""
+        can_shrink = self.is_whole and self._library.whole_tokens > self._reading.record
+        if can_shrink and estimate_tokens(str(self)) > tokens:
+            rest, self._blocks = self._blocks[self._evidence_blocks :], []
+            self.is_whole = False
+            self.citable.clear()
+            self._add_evidence()
+            self._blocks += rest
+
+    def _add_evidence(self) -> None:
+        library, reading, inputs = self._library, self._reading, self._subject.inputs
+        new = [fact for name in inputs.new_sources for fact in library.passages(name)]
+        if self.is_whole:
+            apart = {BRIEF_SOURCE, *inputs.new_sources}
+            self.passages("sources", [fact for fact in library.passages() if fact.source not in apart])
+        if self.is_whole or estimate_tokens(show_facts(new)) <= reading.record:
+            self.passages("new_sources", new)
+        elif new:
+            self.add("new_sources", "\n".join(inputs.new_sources))
+        self._add_brief()
+        if inputs.mode == "single" and not self.is_whole:
+            room = min(self._budget(0.3), reading.searched)
+            self.passages("sources", library.select(self._subject.topics(), room))
+        shown, facts = set(self.citable), list(self._state.facts.values())
+        self.add("picked", ", ".join(f.id for f in facts if f.id in shown and f.source != BRIEF_SOURCE))
+        # The latest facts come first when room is short: they are the ones under dispute.
+        on_record = fitting([f for f in reversed(facts) if f.id not in shown], reading.record, show_fact)
+        self.passages("facts", on_record[::-1])
+        if not self.is_whole:
+            room = min(self._budget(0.05), reading.record, _MOST_BESIDE_TOKENS)
+            self.passages("off_record", library.beside(on_record[::-1], room, without=self.citable))
 
     def add(self, name: str, text: str) -> Self:
         if text:
@@ -105,13 +154,18 @@ class PromptContext:
         return self
 
     def passages(self, name: str, facts: Sequence[Fact]) -> Self:
+        """Those that the prompt does not show yet."""
+        shown = set(self.citable)
+        facts = [fact for fact in facts if fact.id not in shown]
         self.citable += [fact.id for fact in facts]
         return self.add(name, show_facts(facts))
 
-    def off_record(self, queries: Sequence[str], budget_tokens: int, name: str = "off_record") -> Self:
+    def off_record(self, queries: Sequence[str], budget_tokens: int) -> Self:
         """Passages that the researcher left out. Citing one puts it on the record."""
-        found = self._library.select(queries, budget_tokens)
-        return self.passages(name, [f for f in found if f.id not in self.citable])
+        if self.is_whole:
+            return self
+        found = self._library.select(queries, min(budget_tokens, self._reading.record))
+        return self.passages("off_record", found)
 
     def gaps(self) -> Self:
         return self.add("missing", "\n".join((self._state.latest(Missing) or Missing()).missing))

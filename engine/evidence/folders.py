@@ -45,7 +45,8 @@ def _reason_to_skip(path: Path, home: Path, rules: _Rules) -> Skip | None:
         is_folder = path.is_dir()
         if path in (home, home / "runs") or (is_folder and _is_run(path)):
             return "run"
-        if name.startswith((".", "~$")) or name in ("__macosx", "thumbs.db", "desktop.ini"):
+        is_hidden = name.startswith((".", "~$")) and name != ".github"
+        if is_hidden or name in ("__macosx", "thumbs.db", "desktop.ini"):
             return "hidden"
         # A link can loop, or lead to a secret under a harmless name. What is inside is read anyway.
         if path.is_symlink():

@@ -20,6 +20,8 @@ _Scores = dict[int, float]
 _MAX_TERMS = 200
 _HITS = 100
 """For each term, and for each query as a whole."""
+_GROUP_HITS = 400
+_REPEAT_SHARE = 0.3
 _QUERY_FLOOR = 0.5
 _REACH_TOKENS = 400
 """How far a hit lends its score. A file no longer than this counts as one neighbourhood."""
@@ -45,8 +47,8 @@ class Ranking:
         self._quote = quote
         self._surroundings: dict[int, _Scores] = {}
 
-    def order(self, queries: Sequence[str]) -> Iterator[int]:
-        """Every passage, best first. Those that nothing points to follow in source order."""
+    def order(self, queries: Sequence[str]) -> tuple[list[int], list[int]]:
+        """Each query's best hit; and the passages that anything points to, best first."""
         by_query = [[*terms_of(query), *phrases_of(query)][:_MAX_TERMS] for query in dict.fromkeys(queries)]
         in_turn = (term for terms in zip_longest(*by_query) for term in terms if term)
         asked = list(dict.fromkeys(in_turn))[:_MAX_TERMS]
@@ -61,8 +63,18 @@ class Ranking:
         for numbers in hits:
             for rank, number in enumerate(numbers, 1):
                 scores[number] = max(scores.get(number, 0), _QUERY_FLOOR / math.sqrt(rank))
-        yield from dict.fromkeys([*(numbers[0] for numbers in hits if numbers), *self._ordered(scores)])
-        yield from (number for number in range(self._index.size) if number not in scores)
+        return [numbers[0] for numbers in hits if numbers], self._ordered(scores)
+
+    def groups(self, query: str, group_of: Callable[[int], int]) -> list[int]:
+        """Groups of passages, best first. A term counts at its best occurrence, and a little for more."""
+        scores: _Scores = defaultdict(float)
+        for term in terms_of(query)[:_MAX_TERMS]:
+            times: Counter[int] = Counter()
+            for hit, score in self._index.search([term], _GROUP_HITS).items():
+                group = group_of(hit)
+                scores[group] += score * _REPEAT_SHARE ** times[group]
+                times[group] += 1
+        return _best_first(scores)
 
     def _score(self, terms: Iterable[str], ignoring: Collection[int] = ()) -> _Scores:
         """Scores up to 1. A term counts once for a passage, at its best occurrence nearby.

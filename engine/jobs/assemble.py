@@ -86,7 +86,9 @@ def _coverage(inputs: Inputs, state: State, library: Library) -> Coverage:
     return Coverage(
         sources=sum(source.name != BRIEF_SOURCE for source in [*inputs.sources, *state.sources]),
         passages=len(library) - len(own),
-        passages_read=len((state.read | state.facts.keys()) - own),
+        passages_read=sum(
+            int(fact_id[1:]) <= len(library) for fact_id in (state.read | state.facts.keys()) - own
+        ),
     )
 
 
@@ -111,6 +113,7 @@ def _unsourced(kind: Kind, state: State) -> Iterator[UnsourcedFigure]:
     if not any(texts.values()):
         return
     sources = [source.text for source in [*kind.inputs.sources, *state.sources]]
+    sources += [fact.quote for fact in state.facts.values() if fact.rows]
     known = KnownFigures([*sources, *strings_in(kind.inputs.brief.model_dump()), *kind.computed(state)])
     for where, text in texts.items():
         figures = known.claimed(text, state.elements.get(where))

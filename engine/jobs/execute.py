@@ -7,9 +7,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
+from engine.debate.allowance import Reading, allowance_of
 from engine.debate.context import Action, Step, TurnContext
+from engine.debate.desk import Desk
 from engine.errors import BudgetError, MootError, StorageError
 from engine.evidence.library import Library
+from engine.evidence.meaning import Meaning
 from engine.jobs.assemble import assemble
 from engine.kinds.base import Kind
 from engine.kinds.registry import kind_of
@@ -28,6 +31,8 @@ from engine.settings import Settings
 if TYPE_CHECKING:
     from engine.models.pool import ModelPool
 
+_LARGE_RUN_TOKENS = 300_000
+
 
 def _ignore(*_: object) -> None:
     pass
@@ -44,7 +49,10 @@ class Watcher:
 
 
 def library_of(inputs: Inputs, events: list[Event]) -> Library:
-    return Library([*inputs.sources, *fold(turns_in(events)).sources])
+    turns = turns_in(events)
+    library = Library([*inputs.sources, *fold(turns).sources])
+    library.keep_totals(fact for turn in [*inputs.opening, *turns] for fact in turn.facts)
+    return library
 
 
 async def execute(
@@ -128,9 +136,39 @@ async def _debate(
         salvage=trace.salvage,
     )
     failures = sum(isinstance(e.content, Stopped) and e.content.stop_reason == "error" for e in trace.events)
-    context_for = partial(TurnContext, kind, library, caller, settings=settings, failed_tries=failures)
+    allowance = allowance_of(settings, (route.price for route in pool.routes))
+    if not trace.calls() and (cost := _forecast(kind, library, pool, allowance)):
+        watcher.notice(cost)
+    desk = Desk(library, trace, Meaning(watcher.notice, lang) if settings.search_by_meaning else None)
+    context_for = partial(
+        TurnContext, kind, library, caller,
+        settings=settings, failed_tries=failures, desk=desk, allowance=allowance,
+    )  # fmt: skip
     steering = Action("steer", lambda context: steer(context, context.state, context.step)) if steer else None
     try:
         await Debate(kind, context_for, trace, watcher.on_stage, steering).hold(turns_in(trace.events))
     finally:
         notices += [Notice(code="model", text=text) for text in caller.warnings]
+        notices += [Notice(code="source", text=text) for text in desk.warnings]
+
+
+def _forecast(kind: Kind, library: Library, pool: "ModelPool", allowance: float) -> str | None:
+    """What a large run will cost."""
+    lang, route = kind.inputs.brief.lang, pool.route("writer")
+    reading = Reading(pool.profile("writer").context_tokens, allowance)
+    least, most = reading.forecast(library.whole_tokens, alone=kind.inputs.mode == "single")
+    if most < _LARGE_RUN_TOKENS:
+        return None
+    said = translate(
+        lang,
+        "Reading these sources will take about {least:,} to {most:,} prompt tokens. "
+        "With --token-budget or --max-cost, less is read.",
+        least=round(least, -4),
+        most=round(most, -4),
+    )
+    if route.price and route.price.input:
+        low, high = (tokens * route.price.input / 1e6 for tokens in (least, most))
+        said += " " + translate(
+            lang, "That is ${low:,.2f} to ${high:,.2f}, before any discount for caching.", low=low, high=high
+        )
+    return said

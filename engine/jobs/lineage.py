@@ -44,6 +44,7 @@ def _child(parent: Run, state: State, entries: list[Entry]) -> Inputs:
         entries=entries,
     )  # fmt: skip
     changes = {"run_id": new_run_id(), "parent_run_id": parent.id, "created_at": datetime.now(UTC)}
+    inputs.new_sources = []
     return inputs.model_copy(
         update={**changes, "sources": inputs.sources + state.sources, "opening": [inheritance]}
     )
@@ -87,6 +88,7 @@ def revised(parent: Run, change: Change, settings: Settings) -> Inputs:
         loaded = load_sources(change.sources, home=settings.home, lang=brief.lang, encoding=settings.encoding)
         fresh = _not_among(inputs.sources, loaded.sources)
         inputs.sources, inputs.warnings = inputs.sources + fresh, inputs.warnings + loaded.warnings
+        inputs.new_sources = [source.name for source in fresh]
         brief.sources = list(dict.fromkeys([*brief.sources, *change.sources]))
     requested = [line for line in requested if line]
     if not (requested or name or change.edited or change.options or change.sources):
@@ -159,5 +161,6 @@ def constrained_by(decision_run: Run, inputs: Inputs) -> Inputs:
     ]
     inputs.sources = earlier + _not_among(earlier, inputs.sources)
     library = Library(inputs.sources)
+    library.keep_totals(state.facts.values())
     inputs.opening = [Turn(speaker=CODE, action="adopt", facts=[library[fact_id] for fact_id in state.facts])]
     return inputs

@@ -63,6 +63,20 @@ class Rejection(Record):
     problems: list[str]
 
 
+class Lookup(Record):
+    """Code searched or totalled the sources for a role, the event's sender."""
+
+    type: Literal["lookup"] = "lookup"
+    key: str
+    task: str
+    tool: str
+    asked: str
+    facts: list[str]
+    """The ids of what it brought."""
+    note: str = ""
+    warnings: list[str] = []
+
+
 class Spoke(Record):
     type: Literal["turn"] = "turn"
     turn: Turn
@@ -81,7 +95,7 @@ class Stopped(Record):
     error: str | None = None
 
 
-Content = Started | Call | Fault | Rejection | Spoke | Restarted | Stopped
+Content = Started | Call | Fault | Rejection | Lookup | Spoke | Restarted | Stopped
 
 
 class Event(Record):

@@ -69,6 +69,8 @@ class Fact(Record):
     """Who wrote or said it, in mail, chat and transcripts."""
     date: str | None = None
     """When, in ISO 8601, if the file says."""
+    rows: list[int] | None = None
+    """Only for a total, whose quote code wrote: the lines of the table's rows that went into it."""
 
 
 def in_source_order(facts: Iterable[Fact]) -> list[Fact]:

@@ -41,6 +41,8 @@ class Inputs(Record):
     brief: Brief
     sources: list[Source] = []
     """The evidence, the brief included. A child run only appends, so passage ids hold."""
+    new_sources: list[str] = []
+    """The names of those that a revision added to its parent's."""
     documents: list[Source] = []
     """The files under review."""
     checklists: list[Checklist] = []

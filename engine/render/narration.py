@@ -10,7 +10,7 @@ from rich.text import Text
 
 from engine.records.base import CODE, PERSON
 from engine.records.entries import as_notes
-from engine.records.events import Fault, Rejection, Restarted, Started, Stopped
+from engine.records.events import Fault, Lookup, Rejection, Restarted, Started, Stopped
 from engine.records.objection import Move, Objection
 from engine.records.transcript import Turn
 from engine.render.run_words import RunWords
@@ -123,7 +123,7 @@ def _head(t: RunWords, objection_id: str, word: str, rest: str) -> Text:
     )
 
 
-def incident(t: RunWords, content: Started | Restarted | Fault | Rejection | Stopped) -> str:
+def incident(t: RunWords, content: Started | Restarted | Fault | Rejection | Lookup | Stopped) -> str:
     """An event that is neither a turn nor a call."""
     match content:
         case Started():
@@ -135,6 +135,15 @@ def incident(t: RunWords, content: Started | Restarted | Fault | Rejection | Sto
         case Rejection():
             cause = " ".join(content.problems)
             return one_line(t.gettext("{task} reply rejected: {cause}", task=content.task, cause=cause))
+        case Lookup():
+            brought = content.note or " ".join(content.facts[:12]) + " …" * (len(content.facts) > 12)
+            said = t.gettext(
+                "{tool} lookup {asked}, {count} found",
+                tool=content.tool,
+                asked=content.asked,
+                count=len(content.facts),
+            )
+            return one_line(said + (t.colon + brought if brought else ""))
         case Stopped():
             cause = t.colon + content.error if content.error else ""
             return one_line(t(content.status) + t.aside(t(content.stop_reason)) + cause)

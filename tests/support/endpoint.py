@@ -44,6 +44,14 @@ class Seen:
         self.format = response_format["type"]
         named = response_format.get("json_schema", {})
         self.schema = named.get("schema") or json.loads(shown or "{}")
+        # Scripts are about answers. One that wants lookups adds them to its reply.
+        fields = dict(self.schema.get("properties", {}))
+        offer = fields.pop("lookups", None)
+        self.tools = (
+            [form["properties"]["tool"]["enum"][0] for form in offer["items"]["anyOf"][1:]] if offer else []
+        )
+        if offer:
+            self.schema = {**self.schema, "properties": fields}
         self.role, _, self.task = named.get("name", self.schema.get("title", "")).partition("__")
         self.max_tokens = self.body.get("max_tokens") or self.body.get("max_completion_tokens")
         self.digest = hashlib.sha256(f"{self.role} {self.task} {self.text}".encode()).hexdigest()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from engine.evidence.places import attribution_of
 from engine.evidence.split.blocks import Block, find_blocks
+from engine.evidence.split.code import split_code
 from engine.evidence.split.spans import PASSAGE_TOKENS, Span, join_context, quotable
 from engine.evidence.split.tables import split_pipe_table
 from engine.evidence.tokens import estimate_tokens
@@ -46,6 +47,8 @@ def split_prose(source: Source) -> list[Span]:
             unheld.difference_update(trail[-_HEADINGS_IN_CONTEXT:])
             if block.kind in ("header", "row"):
                 table.append(block)
+            elif block.kind == "code":
+                spans.extend(split_code(text, Span(block.start, block.end, context)))
             elif sender := _SENDER.match(text, block.start, block.end):
                 # What follows a mail's header is that person's word.
                 spans.extend(_paragraph(text, Span(block.start, block.end, section)))

@@ -6,8 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, islice
 from statistics import median_high
+from typing import NamedTuple
 
 from engine.evidence.split.spans import PASSAGE_TOKENS, Span, join_context, quotable
+from engine.records.evidence import Source
 
 _SAMPLE_ROWS = 50
 _LONGEST_LABEL = 40
@@ -16,6 +18,36 @@ _NUMBER = re.compile(r"[-+$€£¥]?\d[\d.,/: -]*%?")
 _PIPE = re.compile(r"(?<!\\)\|")
 _DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"\w")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    def cell(self, column: int) -> str:
+        return self.cells[column] if column < len(self.cells) else ""
+
+
+def table_at(source: Source, line: int) -> list[Row]:
+    """The header and the rows of the table that has this line; none if it is in no table."""
+    lines = source.text.split("\n")
+    if source.format == "csv":
+        found = [(first + 1, cells) for first, _, cells in _records(lines, _delimiter(lines))]
+    else:
+        first = after = line - 1
+        while after < len(lines) and "|" in lines[after]:
+            after += 1
+        while 0 < first < after and "|" in lines[first - 1]:
+            first -= 1
+        found = [(at + 1, _cells(lines[at])) for at in range(first, after) if _WORD.search(lines[at])]
+    rows = [Row(number, [cell.strip() for cell in cells]) for number, cells in found]
+    header = _header_index([row.cells for row in rows[:_SAMPLE_ROWS]])
+    height = _header_height([row.cells for row in rows[header : header + _SAMPLE_ROWS]])
+    return rows[header : header + 1] + rows[header + height :]
+
+
+def _cells(row: str) -> list[str]:
+    return _PIPE.split(row.strip().removeprefix("|").removesuffix("|"))
 
 
 def split_csv(text: str) -> Iterator[Span]:
@@ -38,10 +70,7 @@ def csv_rows(text: str) -> Iterator[list[str]]:
 
 def split_pipe_table(text: str, rows: Sequence[Span], heading: str | None, *, marked: bool) -> Iterator[Span]:
     """Rows such as `| a | b |`. In a `marked` table the first row is known to be the header."""
-    sample = [
-        _PIPE.split(text[row.start : row.end].strip().removeprefix("|").removesuffix("|"))
-        for row in rows[:_SAMPLE_ROWS]
-    ]
+    sample = [_cells(text[row.start : row.end]) for row in rows[:_SAMPLE_ROWS]]
     return _under_header(text, rows, 0 if marked else _header_index(sample), sample, heading, sure=marked)
 
 

@@ -18,7 +18,7 @@ def find_unsupported(
     given += strings_in(inputs.brief.model_dump(exclude={"sources", "files", "from_run"}))
     given += [str(weight) for weight in inputs.brief.criteria.values()]
     given += [text for traced in turns if traced.role == PERSON for _, text in _said(traced)]
-    given += computed
+    given += [*computed, *(fact.quote for fact in final.facts.values() if fact.rows)]
     known = KnownFigures(given)
     remaining = [(where, known.claimed(text, final.elements.get(where))) for where, text in _draft(final)]
     found: dict[str, AuditFinding] = {}

@@ -1,0 +1,75 @@
+"""One order from four: passages and their sections, each by words and by meaning.
+
+Evidence comes in runs, such as a rule and the list under it, of which few lines match a query. So a
+section lends its rank to all its passages. `tests/benchmarks/retrieval.py` measures the numbers below.
+"""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from engine.evidence.meaning import CANDIDATES, MOST_PASSAGES, Meaning, is_latin
+from engine.evidence.ranking import Ranking
+
+_DAMPING = 60
+_SECTION_DAMPING = 10
+_SECTION_WEIGHT = 1.0
+_SECTIONS = 50
+
+
+@dataclass(frozen=True)
+class Fusion:
+    """Works on passage numbers: `sections` holds the first of each, and `size` counts them all."""
+
+    words: Ranking
+    sections: Sequence[int]
+    size: int
+    gist: Callable[[int], str]
+
+    def order(self, queries: Sequence[str], meaning: Meaning | None) -> list[int]:
+        """The passages that anything points to, best first, after each query's best hit."""
+        queries = list(dict.fromkeys(queries))
+        best, by_words = self.words.order(queries)
+        scores: dict[int, float] = defaultdict(float)
+        self._add(scores, [by_words], [self.words.groups(query, self._section_of) for query in queries])
+        if meaning and (readable := meaning.readable(queries)):
+            pool = range(self.size) if self.size <= MOST_PASSAGES else _best_first(scores)[:CANDIDATES]
+            texts = {number: text for number in pool if is_latin(text := self.gist(number))}
+            numbers, groups = list(texts), [self._section_of(number) for number in texts]
+            sections = {section: at for at, section in enumerate(dict.fromkeys(groups))}
+            near, near_groups = meaning.rank(
+                readable, list(texts.values()), [sections[group] for group in groups], self.size
+            )
+            named = list(sections)
+            self._add(
+                scores,
+                [[numbers[at] for at in ranked] for ranked in near],
+                [[named[at] for at in ranked] for ranked in near_groups],
+            )
+            best += [numbers[ranked[0]] for ranked in near]
+        return list(dict.fromkeys([*best, *_best_first(scores)]))
+
+    def _add(self, scores: dict[int, float], passages: list[list[int]], sections: list[list[int]]) -> None:
+        for number, share in _shares(passages, _DAMPING).items():
+            scores[number] += share
+        for section, share in _shares((ranked[:_SECTIONS] for ranked in sections), _SECTION_DAMPING).items():
+            end = self.sections[section + 1] if section + 1 < len(self.sections) else self.size
+            for number in range(self.sections[section], end):
+                scores[number] += _SECTION_WEIGHT * share
+
+    def _section_of(self, number: int) -> int:
+        return bisect_right(self.sections, number) - 1
+
+
+def _shares(rankings: Iterable[list[int]], damping: int) -> dict[int, float]:
+    """Reciprocal ranks, up to 1. Each item counts for the query that ranks it highest."""
+    shares: dict[int, float] = {}
+    for ranked in rankings:
+        for rank, item in enumerate(ranked):
+            shares[item] = max(shares.get(item, 0), damping / (damping + rank))
+    return shares
+
+
+def _best_first(scores: dict[int, float]) -> list[int]:
+    return sorted(scores, key=lambda number: (-scores[number], number))

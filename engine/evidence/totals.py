@@ -1,0 +1,142 @@
+"""Filter a source's table, and add up a column in decimals."""
+
+import hashlib
+import operator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import groupby
+from typing import Any, Literal, NamedTuple
+
+from engine.evidence.split.tables import Row, table_at
+from engine.quantities import Quantity, parse_quantity
+from engine.records.evidence import Fact, Source
+
+Test = Literal["is", "is not", "contains", "<", "<=", ">", ">="]
+
+_ORDERS: dict[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
+}  # fmt: skip
+_MOST_GROUPS = 30
+_MOST_RUNS_NAMED = 12
+
+
+class TableError(Exception):
+    """Why a table cannot answer, in words for the model that asked."""
+
+
+class Condition(NamedTuple):
+    column: str
+    test: Test
+    value: str
+
+    def holds(self, cell: str) -> bool:
+        text, wanted = _folded(cell), _folded(self.value)
+        if self.test == "contains":
+            return wanted in text
+        amount, limit = _amount(cell), _amount(self.value)
+        if self.test in _ORDERS:
+            if limit is None:
+                # ISO dates sort as text.
+                return bool(text) and _ORDERS[self.test](text[: len(wanted)], wanted)
+            return amount is not None and _ORDERS[self.test](amount.value, limit.value)
+        same = text == wanted or bool(amount and limit and amount.value == limit.value)
+        return same == (self.test == "is")
+
+
+@dataclass(frozen=True)
+class Table:
+    source: Source
+    header: list[str]
+    rows: list[Row]
+
+    @classmethod
+    def holding(cls, source: Source, line: int) -> "Table":
+        found = table_at(source, line)
+        if len(found) < 2:
+            raise TableError("That passage is not a row of a table.")
+        return cls(source, found[0].cells, found[1:])
+
+    def matching(self, conditions: Sequence[Condition]) -> list[Row]:
+        tests = [(self._column(condition.column), condition) for condition in conditions]
+        return [row for row in self.rows if all(test.holds(row.cell(at)) for at, test in tests)]
+
+    def totals(self, conditions: Sequence[Condition], column: str | None, by: str | None) -> list[Fact]:
+        """The sum of `column`, or without one the count of rows; with `by`, one for each of its values."""
+        rows = self.matching(conditions)
+        if not rows:
+            raise TableError(f"None of the table's {len(self.rows)} rows matches.")
+        if by is None:
+            return [self._total(rows, conditions, column)]
+        at = self._column(by)
+        groups: dict[str, list[Row]] = {}
+        for row in rows:
+            groups.setdefault(_folded(row.cell(at)), []).append(row)
+        if len(groups) > _MOST_GROUPS:
+            raise TableError(f'"{by}" has {len(groups)} values. Group by one with at most {_MOST_GROUPS}.')
+        return [
+            self._total(group, [*conditions, Condition(by, "is", group[0].cell(at))], column)
+            for group in groups.values()
+        ]
+
+    def _total(self, rows: list[Row], conditions: Sequence[Condition], column: str | None) -> Fact:
+        tests = " and ".join(f'"{c.column}" {c.test} "{c.value}"' for c in conditions)
+        where = f" where {tests}" if tests else ""
+        if column is None:
+            quote = f"Count of rows{where}: {len(rows)}"
+        else:
+            at = self._column(column)
+            rows = [row for row in rows if row.cell(at).strip("-–— ")]
+            quote = f'Sum of "{self.header[at]}"{where}: {self._sum(rows, at)}'
+        lines = [row.line for row in rows] or [self.rows[0].line]
+        # The id follows from the content, so that concurrent lookups and a resumed run agree on it.
+        digest = hashlib.sha256(f"{self.source.name} {lines} {quote}".encode(errors="replace")).hexdigest()
+        return Fact(
+            id=f"F9{int(digest, 16) % 10**8:08}",
+            quote=quote,
+            source=f"total of {self.source.name}",
+            line_start=lines[0],
+            line_end=lines[-1],
+            place=f"lines {_runs(lines)}",
+            rows=lines,
+        )
+
+    def _sum(self, rows: list[Row], at: int) -> str:
+        amounts = []
+        for row in rows:
+            if (amount := _amount(row.cell(at))) is None:
+                raise TableError(f'Line {row.line} has "{row.cell(at)}", which is no number. Filter it out.')
+            amounts.append(amount)
+        units = sorted({amount.unit.name for amount in amounts if amount.unit})
+        if len(units) > 1:
+            raise TableError(f"The column mixes {' and '.join(units)}. Total each apart.")
+        return " ".join([f"{sum((amount.value for amount in amounts), Decimal(0)):f}", *units])
+
+    def _column(self, name: str) -> int:
+        names = list(map(_folded, self.header))
+        if names.count(_folded(name)) != 1:
+            raise TableError(f'No one column is named "{name}". The columns: {" | ".join(self.header)}')
+        return names.index(_folded(name))
+
+
+def _amount(cell: str) -> Quantity | None:
+    """The number that a cell is, not one that it mentions. A rounded cell gives the stored one after it."""
+    shown, _, stored = cell.strip().removesuffix("]").partition(" [=")
+    if negative := shown.startswith("(") and shown.endswith(")"):
+        shown = shown[1:-1].strip()
+    amount = parse_quantity(shown)
+    if amount is None or amount.suffix or amount.text != shown:
+        return None
+    exact = parse_quantity(stored)
+    value = exact.value if exact else -abs(amount.value) if negative else amount.value
+    return Quantity(0, len(cell), cell, value, amount.unit)
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.replace("’", "'").casefold().split())
+
+
+def _runs(lines: list[int]) -> str:
+    runs = [[line for _, line in run] for _, run in groupby(enumerate(lines), lambda pair: pair[1] - pair[0])]
+    named = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    return ", ".join(named[:_MOST_RUNS_NAMED] + ["…"] * (len(named) > _MOST_RUNS_NAMED))
