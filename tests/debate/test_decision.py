@@ -173,7 +173,7 @@ def test_the_reviewer_can_put_a_missed_passage_on_the_record(moot, endpoint):
     endpoint.on("researcher", reply={"facts": ["F5"]})
     endpoint.on("reviewer", "review", raising({"facts": ["F2"]}), times=1)
     result = moot(*SCOPE).json
-    assert "F2" not in endpoint.asked("writer", "cases")[0].choices("OPT1", "facts")
+    assert 'cited too">\nF5\n' in endpoint.asked("writer", "cases")[0].prompt
     assert "7 weeks" in next(fact["quote"] for fact in result["facts"] if fact["id"] == "F2")
 
 
@@ -200,7 +200,7 @@ def test_a_source_cannot_close_its_fence_or_steer_the_debate(moot, endpoint):
 
 def test_a_long_source_is_searched_and_the_rest_reported_unread(moot, endpoint):
     filler = [
-        f"Minute {n}: the canteen rota for floor {n % 17} was agreed without comment." for n in range(4000)
+        f"Minute {n}: the canteen rota for floor {n % 17} was agreed without comment." for n in range(12_000)
     ]
     filler[2345] = "The auditor for single sign-on is booked until May."
     Path("minutes.txt").write_text("\n\n".join(filler))
