@@ -154,8 +154,8 @@ async def _debate(
 
 def _forecast(kind: Kind, library: Library, pool: "ModelPool", allowance: float) -> str | None:
     """What a large run will cost."""
-    lang, route = kind.inputs.brief.lang, pool.route("writer")
-    reading = Reading(pool.profile("writer").context_tokens, allowance)
+    lang, route = kind.inputs.brief.lang, pool.route(kind.speakers[-1])
+    reading = Reading(pool.profile(kind.speakers[-1]).context_tokens, allowance)
     least, most = reading.forecast(library.whole_tokens, alone=kind.inputs.mode == "single")
     if most < _LARGE_RUN_TOKENS:
         return None

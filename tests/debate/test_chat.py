@@ -56,7 +56,7 @@ def test_a_speaker_knows_what_it_was_sent_and_not_what_is_on_disk(moot, endpoint
     kind, recorded = kind_of(inputs), []
     debate = Debate(
         kind,
-        lambda state, step: SimpleNamespace(state=state, step=step, library=()),
+        lambda state, step: SimpleNamespace(state=state, step=step, library=(), shown=set()),
         SimpleNamespace(record=recorded.append),
         lambda *_: None,
     )
