@@ -14,7 +14,7 @@ from engine.evidence.ranking import Ranking
 
 _DAMPING = 60
 _SECTION_DAMPING = 10
-_SECTION_WEIGHT = 1.0
+_SECTION_WEIGHT = 2
 _SECTIONS = 50
 
 
