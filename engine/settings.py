@@ -24,9 +24,10 @@ CUSTOM = "custom"
 SCALARS = (
     "model", "base_url", "concurrency", "timeout", "token_budget", "max_cost",
     "home", "project_dir", "searxng_url", "allowed_hosts", "context_tokens", "encoding",
-    "search_by_meaning",
+    "search_by_meaning", "decisions_dir", "precedent",
 )  # fmt: skip
 _TOML_TABLES = {"roles": "role_models", "endpoints": "endpoints", "prices": "prices", "profiles": "profiles"}
+_OF_TODAY = ("home", "project_dir", "decisions_dir", "prices", "profiles")
 _HEADERS_OF_HTTP = ("host", "content-length", "transfer-encoding", "connection")
 
 
@@ -124,6 +125,10 @@ class Settings(_Table):
     max_cost: Dollars | None = None
     home: Folder = Field(default=Path(".moot"), exclude=True)
     project_dir: Folder = Field(default=Path("moot"), exclude=True)
+    decisions_dir: Path | None = Field(default=None, exclude=True)
+    """The decision log, from the repository's root. None means that it is looked for."""
+    precedent: bool = True
+    """Whether jobs read the log's accepted records."""
     searxng_url: str | None = None
     allowed_hosts: list[str] = []
     encoding: Annotated[str, AfterValidator(_known_encoding)] | None = None
@@ -173,7 +178,7 @@ def thaw_settings(frozen: Mapping[str, Any], **flags: Any) -> Settings:
     layers = {
         RUN: kept,
         TOML: {
-            **{name: getattr(today, name) for name in ("home", "project_dir", "prices", "profiles")},
+            **{name: getattr(today, name) for name in _OF_TODAY},
             "endpoints": endpoints,
         },
         **{origin: _options(found) for origin, found in variables.items()},

@@ -91,6 +91,23 @@ phrases:
   already_on_record: "already on record: not for you to rule on"
   found_by_rules: found by rules
   requested: changes to make now
+  records: "the team's accepted decision records"
+  binding_records: "accepted decision records among the facts: keep to them, or say plainly why not"
+  outcome: outcome
+
+# Precedent. Any seat may be asked, since not every job has a researcher or an arbiter.
+tasks:
+  recall: |
+    The team's accepted decisions bind this work. For each record that settles or limits something that the brief, an option or the draft touches, list the passages that say what was decided, its scope and its exceptions. Leave out a record that only shares words with the brief. An empty list is a valid answer.
+  precedent: |
+    The team's accepted decisions bind this work. Find each place in {{ subject }} that goes against one: doing what it says would break what the record decided, within the record's own scope. Judge by meaning: a conflict may share no word with the record, and shared words are no conflict. An option that a record weighed and turned down is not what it decided. Nor is there a conflict where the record makes an exception, or where the brief sets out to replace that record.
+    One conflict is one entry, aimed at the place to mend. blocker: it undoes the decision. major: it breaks a part of it. minor: a detail. There is no quota, and most work has no conflict.
+  relate: |
+    Say how the finished work stands to the team's accepted decisions. Where the outcome holds a ruling, only the chosen option counts, and with no choice nothing departs.
+    - "follows": the record settles or limits something here, and the work keeps to it.
+    - "departs": the work goes against what the record decided, within its scope.
+    - "supersedes": the work decides the record's own question anew, and is meant to replace it.
+    List a record once. Leave out one that only shares words or a field with the work: if reversing the record would change nothing here, it does not belong. An empty list is a valid answer.
 
 fields:
   Reply: {facts: fact id, target: id, related: id}
@@ -115,5 +132,13 @@ fields:
   Instruction:
     instruction: what must change in it, or be added beside it
     removes: something is to be deleted, shortened or replaced
+  Recall: {passages: id of a record's passage}
+  Conflict:
+    passage: id of the record's passage that says what was decided
+    problem: how it goes against the record, in one sentence
+    suggestion: how to keep to the record, or that it should be reopened first, in one sentence
+  Related:
+    passage: id of the record's passage that says what was decided
+    reason: what in the work bears on it, in one sentence
   Hazard: &risk {risk: "what could go wrong, and why", mitigation: a concrete action}
   Risk: *risk

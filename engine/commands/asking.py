@@ -17,6 +17,8 @@ def given(flags: dict[str, Any]) -> dict[str, Any]:
     fields = {name: value for name, value in fields.items() if value not in ((), {})}
     if fields.pop("no_default_checklist", False):
         fields["default_checklist"] = False
+    if fields.pop("no_precedent", False):
+        fields["precedent"] = False
     return fields
 
 

@@ -102,6 +102,9 @@ source_option = click.option(
     "-s", "--source", "sources", multiple=True, type=click.Path(readable=False),
     help="A file, folder or URL of evidence. Repeatable.",
 )  # fmt: skip
+precedent_option = click.option(
+    "--no-precedent", is_flag=True, help="Leave out the repository's accepted decision records."
+)
 must_option = click.option("--must", multiple=True, metavar="TEXT", help="A hard constraint. Repeatable.")
 rounds_option = click.option("--rounds", type=click.IntRange(1, 3), help="At most this many. Default: 3.")
 

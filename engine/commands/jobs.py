@@ -5,7 +5,15 @@ from typing import Any
 
 import click
 
-from engine.commands.common import FILE, brief_options, debate_options, pairs, running_options, tasks_option
+from engine.commands.common import (
+    FILE,
+    brief_options,
+    debate_options,
+    pairs,
+    precedent_option,
+    running_options,
+    tasks_option,
+)
 
 
 def _start(
@@ -31,6 +39,7 @@ def _start(
 )  # fmt: skip
 @brief_options
 @debate_options
+@precedent_option
 @running_options
 def decide(question: str | None, **flags: Any) -> int:
     """Settle a contested question from your sources.
@@ -52,6 +61,7 @@ def decide(question: str | None, **flags: Any) -> int:
 @click.option("--data-model", is_flag=True, help="Add the entities and their relations.")
 @brief_options
 @debate_options
+@precedent_option
 @running_options
 @tasks_option
 def prd(idea: str | None, **flags: Any) -> int:
@@ -105,6 +115,7 @@ def write(kind: str, topic: str | None, **flags: Any) -> int:
 @click.option("--rules-only", is_flag=True, help="Run only the checks that need no model.")
 @click.option("--baseline", type=FILE, help="An earlier review's JSON: fail only on new findings.")
 @debate_options
+@precedent_option
 @running_options
 def review(**flags: Any) -> int:
     """Put your own PRD or spec through the debate.

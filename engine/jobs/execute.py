@@ -127,6 +127,10 @@ async def _debate(
     # What will not be read is named before a call is paid for.
     for warning in [*(notice.text for notice in notices), *kind.inputs.warnings]:
         watcher.notice(warning)
+    if count := len(kind.inputs.records):
+        watcher.notice(
+            translate(lang, "Accepted decision records sent too: {count} (see --no-precedent).", count=count)
+        )
     caller = Caller(
         pool,
         trace,

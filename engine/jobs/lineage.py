@@ -11,6 +11,8 @@ from engine.kinds.job import Change, cleaned, distinct
 from engine.kinds.registry import kind_class, kind_of
 from engine.kinds.result import Result
 from engine.language import translate
+from engine.log.binding import bind
+from engine.log.folder import open_log
 from engine.records.base import CODE, PERSON, Outcome
 from engine.records.entries import Entry, Notices, Requested, Title
 from engine.records.events import Started
@@ -73,13 +75,21 @@ def revised(parent: Run, change: Change, settings: Settings) -> Inputs:
     inputs = _child(parent, state, list(lasting))
     inputs.mode = "debate" if inputs.mode == "single" else inputs.mode
     inputs.settings, inputs.needs_model, inputs.web = settings.frozen(), True, False
-    brief = inputs.brief = inputs.brief.model_copy(deep=True)
+    inputs.brief = inputs.brief.model_copy(deep=True)
     kind_of(inputs).revise(state, change)
-    turn, requested = Turn(speaker=PERSON, action="revise"), [cleaned(change.text).strip()]
+    turn, edits = Turn(speaker=PERSON, action="revise"), []
     if change.edited:
         from engine.jobs.edited import take_in_edits
 
-        requested += take_in_edits(change.edited, result, state, turn)
+        edits = take_in_edits(change.edited, result, state, turn)
+    return changed(inputs, state, change, settings, turn, edits)
+
+
+def changed(
+    inputs: Inputs, state: State, change: Change, settings: Settings, turn: Turn, edits: Sequence[str] = ()
+) -> Inputs:
+    """Put what a person asks for into a child's inputs, as that person's `turn`."""
+    brief, requested = inputs.brief, [cleaned(change.text).strip(), *edits]
     requested += _change_musts(inputs, change, state, turn)
     if name := cleaned(change.name or "").strip():
         brief.name = name
@@ -103,7 +113,15 @@ def revised(parent: Run, change: Change, settings: Settings) -> Inputs:
         inputs.sources.append(source)
     turn.entries.append(Requested(requested=requested))
     inputs.opening.append(turn)
+    bind_to_log(inputs, settings)
     return inputs
+
+
+def bind_to_log(inputs: Inputs, settings: Settings) -> None:
+    """Freeze the records that are accepted today."""
+    inputs.records = []
+    if settings.precedent and not inputs.rules_only and kind_class(inputs.kind).follows_precedent:
+        bind(open_log(settings), inputs, lambda source: _named_apart(source, inputs.sources))
 
 
 def _not_among(earlier: Sequence[Source], sources: Sequence[Source]) -> list[Source]:

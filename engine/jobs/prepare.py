@@ -3,6 +3,7 @@
 from engine.checks.load import load_checklists
 from engine.errors import InputError
 from engine.evidence.load import load_sources
+from engine.jobs.lineage import bind_to_log
 from engine.kinds.job import Job
 from engine.kinds.registry import kind_class, kind_of, project_roles
 from engine.records.inputs import Inputs
@@ -30,6 +31,7 @@ def prepare(job: Job, settings: Settings) -> Inputs:
     reviewed = {document.text for document in inputs.documents}
     inputs.sources += [source for source in loaded.sources if source.text not in reviewed]
     inputs.warnings += loaded.warnings
+    bind_to_log(inputs, settings)
     inputs.run_id, inputs.settings, inputs.roles = (
         new_run_id(),
         settings.frozen(),

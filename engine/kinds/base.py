@@ -34,6 +34,8 @@ class Kind(Agenda):
     """What its brief is called."""
     lasting: ClassVar[tuple[type[Entry], ...]] = (Title, Summary, Pinned)
     """The entries that a revision inherits."""
+    follows_precedent: ClassVar[bool] = True
+    """Whether the repository's accepted decision records bind it."""
     covering: ClassVar[tuple[str, ...]] = ()
     """The types of element that answer to must-haves."""
 

@@ -7,6 +7,7 @@ from engine.records.base import Mode, Record, Severity
 from engine.records.brief import Brief
 from engine.records.checklist import Checklist
 from engine.records.evidence import Source
+from engine.records.precedent import AcceptedRecord
 from engine.records.transcript import Turn
 
 RUN_FORMAT = 2
@@ -45,6 +46,12 @@ class Inputs(Record):
     """The names of those that a revision added to its parent's."""
     documents: list[Source] = []
     """The files under review."""
+    records: list[AcceptedRecord] = []
+    """The repository's accepted decision records."""
+    reopens: str | None = None
+    """The record whose decision this run takes up again, from the repository's root."""
+    started_in: str | None = None
+    """The folder from which sources are named, from the repository's root."""
     checklists: list[Checklist] = []
     baseline: list[KnownFinding] = []
     overruled: list[KnownFinding] = []

@@ -20,6 +20,7 @@ from engine.records.base import (
 from engine.records.brief import Brief
 from engine.records.evidence import Coverage, Fact
 from engine.records.objection import Objection, Patch, ReviewerScore
+from engine.records.precedent import Precedent
 from engine.records.usage import Usage
 from engine.records.workings import FigureLink, Working
 
@@ -97,6 +98,8 @@ class BaseResult(Record):
     """Each comes after those that it uses. One that code refused is named in the warnings instead."""
     figures: list[FigureLink] = []
     previous: Previous | None = None
+    precedents: list[Precedent] = []
+    """The accepted records that the result follows, departs from or supersedes."""
     least_certain: list[str] = []
     """The ids of the parts that a person should check first."""
     changes: list[Patch] = []

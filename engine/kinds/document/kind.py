@@ -19,6 +19,7 @@ from engine.settings import Settings
 
 
 class DocumentKind(Kind):
+    follows_precedent = False
     family = "document"
     prompts = KINDS_DIR / "document.yaml"
     types = {"section": ElementType("S", "writer", writing.Section, ordered=True)}

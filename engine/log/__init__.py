@@ -1,0 +1,1 @@
+"""The repository's decision records: read, file, supersede and check them."""

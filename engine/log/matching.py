@@ -1,0 +1,61 @@
+"""Find a quote again in a file that has since been edited, re-wrapped or saved by another program."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Collection
+from functools import cached_property
+
+from rapidfuzz import fuzz, process
+
+from engine.evidence.library import Library
+from engine.language import HAN
+from engine.records.evidence import Fact, Source
+
+_LEAST_LIKENESS = 65
+_MOST_LOOKALIKES = 12
+_MARGIN = re.compile(r"^[ \t]*(?:>+|[*+-](?=\s))", re.MULTILINE)
+_LIST_NUMBER = re.compile(r"^\s*\d+[.)]\s")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+# Figures and words are whole, so that $85 is not found in $850. Of the signs, only those that mean something.
+_WORD = re.compile(
+    rf"(?<![\w-])-(?=[$€£¥]?\d)|\d+(?:\.\d+)*|[{HAN}]|[^\W\d_{HAN}]+|[$€£¥%<>=≤≥≠±✓✔✗✘✅❌。]|[.?!](?!\w)|~~"
+)
+
+
+class Evidence:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self._words = f" {self._wording(source.text)} "
+
+    def holds(self, quote: str) -> bool:
+        return f" {self._wording(_LIST_NUMBER.sub('', quote))} " in self._words or not self._wording(quote)
+
+    def lookalikes(self, quote: str) -> list[str]:
+        own = self._wording(quote)
+        return [_digest(words) for words, _ in self._nearest(quote, _MOST_LOOKALIKES + 1) if words != own]
+
+    def new_version(self, quote: str, lookalikes: Collection[str]) -> Fact | None:
+        """The passage that is most like the quote, but for those that stood beside it already."""
+        nearest = self._nearest(quote, _MOST_LOOKALIKES)
+        return next((passage for words, passage in nearest if _digest(words) not in lookalikes), None)
+
+    def _nearest(self, quote: str, most: int) -> list[tuple[str, Fact]]:
+        found = process.extract(
+            self._wording(quote), list(self._passages), scorer=fuzz.ratio, limit=most,
+            score_cutoff=_LEAST_LIKENESS,
+        )  # fmt: skip
+        return [(words, self._passages[words]) for words, _, _ in found]
+
+    @cached_property
+    def _passages(self) -> dict[str, Fact]:
+        return {self._wording(passage.quote): passage for passage in Library([self.source]).passages()}
+
+    def _wording(self, text: str) -> str:
+        text = _MARGIN.sub("", unicodedata.normalize("NFKC", text).replace("\u2212", "-"))
+        # In a CSV file, a comma between digits may as well part two cells.
+        return " ".join(_WORD.findall(text if self.source.format == "csv" else _THOUSANDS.sub("", text)))
+
+
+def _digest(words: str) -> str:
+    return hashlib.sha256(words.encode()).hexdigest()[:8]
