@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 from engine.debate import lookups
 from engine.debate.allowance import Reading
 from engine.debate.desk import Asker, Desk
-from engine.debate.gates import copied_text
+from engine.debate.gates import copied_text, wrong_sums_in
 from engine.debate.prompt import PromptContext, fenced
 from engine.debate.replies import AReply, Form, descriptions, shape
 from engine.debate.roles import Role, fill
@@ -165,7 +165,8 @@ class TurnContext:
         role = self.step.speaker
         for attempt in range(self.failed_tries + 1):
             answer = await self._answer(replace(task, sample=task.sample + attempt * _SAMPLES_PER_TRY))
-            if answer.value is not None and not answer.problems:
+            # A wrong sum that its author keeps is flagged in the result, and stops no run.
+            if answer.value is not None and set(answer.problems) <= set(wrong_sums_in(answer.value, "")):
                 return task.form.model.model_validate(answer.value)
         cause = answer.problems[0].rstrip(".")
         raise ModelError(
@@ -219,6 +220,7 @@ class TurnContext:
         example = role.examples.get(task.name)
         unoriginal = {*descriptions(schema), *(strings_in(json.loads(example.reply)) if example else [])}
         about = hashlib.sha256(" ".join(task.about).encode(errors="replace")).hexdigest()[:10]
+        material = "\n".join([str(task.prompt), *found])
         gate, trust = task.gate, task.trust_repaired
         return Request(
             role=self.step.speaker,
@@ -229,7 +231,7 @@ class TurnContext:
             system=role.phrase("system"),
             prompt=role.phrase(
                 "frame",
-                material="\n".join([str(task.prompt), *found]),
+                material=material,
                 name=self.step.speaker,
                 role=role,
                 task=fill(role.tasks[task.name], **variables, advice=advice),
@@ -241,7 +243,11 @@ class TurnContext:
             max_tokens=min(task.max_tokens, self.budget(_REPLY_SHARE)),
             temperature=role.temperature,
             sample=task.sample,
-            gate=lambda reply: copied_text(reply, unoriginal) + (gate(read(reply)) if gate else []),
+            gate=lambda reply: (
+                copied_text(reply, unoriginal)
+                + wrong_sums_in(reply, material)
+                + (gate(read(reply)) if gate else [])
+            ),
             trust_repaired=(lambda reply: trust(read(reply))) if trust else None,
         )
 

@@ -33,14 +33,17 @@ class Fusion:
         best, by_words = self.words.order(queries)
         scores: dict[int, float] = defaultdict(float)
         self._add(scores, [by_words], [self.words.groups(query, self._section_of) for query in queries])
-        if meaning and (readable := meaning.readable(queries)):
+        if meaning and meaning.can_read(queries):
             pool = range(self.size) if self.size <= MOST_PASSAGES else _best_first(scores)[:CANDIDATES]
             texts = {number: text for number in pool if is_latin(text := self.gist(number))}
             numbers, groups = list(texts), [self._section_of(number) for number in texts]
             sections = {section: at for at, section in enumerate(dict.fromkeys(groups))}
             near, near_groups = meaning.rank(
-                readable, list(texts.values()), [sections[group] for group in groups], self.size
+                queries, list(texts.values()), [sections[group] for group in groups], self.size
             )
+            if near:
+                # Where meaning has no say, words have both.
+                scores.update({n: 2 * scores[n] for n in pool if n in scores and n not in texts})
             named = list(sections)
             self._add(
                 scores,

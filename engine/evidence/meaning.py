@@ -1,5 +1,6 @@
 """Rank passages by nearness in meaning, where the model for that can be had. Blocking."""
 
+import re
 import threading
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
@@ -16,6 +17,7 @@ MOST_PASSAGES = 8000
 """Sources with no more than these are embedded whole."""
 CANDIDATES = 1500
 """Of larger ones, each search embeds those that words rank highest."""
+_OTHER_SCRIPT = re.compile("[\u0370-\u1dff\u3040-\ud7ff]")
 
 
 class Meaning:
@@ -28,9 +30,9 @@ class Meaning:
         self._lock = threading.Lock()
         self.warnings: list[str] = []
 
-    def readable(self, queries: Sequence[str]) -> list[str]:
+    def can_read(self, queries: Sequence[str]) -> bool:
         """The model knows the Latin script alone, and would rank other text at random."""
-        return [] if self._failed else list(filter(is_latin, queries))
+        return bool(queries) and not self._failed and all(map(is_latin, queries))
 
     def rank(
         self, queries: Sequence[str], texts: Sequence[str], groups: Sequence[int], of: int
@@ -74,4 +76,4 @@ class Meaning:
 
 
 def is_latin(text: str) -> bool:
-    return text.isascii() or 10 * sum(c > "\u024f" and c.isalpha() for c in text) < len(text)
+    return text.isascii() or 10 * len(_OTHER_SCRIPT.findall(text)) < len(text)
