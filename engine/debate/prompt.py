@@ -14,6 +14,7 @@ from engine.records.base import PERSON, SEVERITIES
 from engine.records.entries import Missing
 from engine.records.evidence import BRIEF_SOURCE, Fact
 from engine.records.objection import Objection
+from engine.records.precedent import Recalled
 from engine.records.transcript import Element, State
 
 Item = TypeVar("Item")
@@ -144,6 +145,7 @@ class PromptContext:
         # The latest facts come first when room is short: they are the ones under dispute.
         on_record = fitting([f for f in reversed(facts) if f.id not in shown], reading.record, show_fact)
         self.passages("facts", on_record[::-1])
+        self.add("binding_records", "\n".join((self._state.latest(Recalled) or Recalled()).recalled))
         if not self.is_whole:
             room = min(self._budget(0.05), reading.record, _MOST_BESIDE_TOKENS)
             self.passages("off_record", library.beside(on_record[::-1], room, without=self.citable))

@@ -32,7 +32,10 @@ def table(row, **asked):
 @pytest.fixture
 def buried():
     minutes(4000)
-    write("zinc.txt", "Ottoline recanted.\n\nMake it 9,100.\n")
+    write(
+        "zinc.txt",
+        "Ottoline recanted, as her solicitor had long been urging her to.\n\nMake it 9,100, excluding whatever surcharges apply.\n",
+    )
 
 
 def test_sources_that_fit_open_every_prompt_though_nothing_is_picked(moot, endpoint):
