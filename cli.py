@@ -20,6 +20,7 @@ _MODULES = {
     "overrule": "revisit",
     "resume": "revisit",
     "show": "revisit",
+    "record": "record",
     "runs": "history",
     "diff": "history",
     "trace": "history",

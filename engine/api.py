@@ -66,6 +66,8 @@ def run_job(**options: Any) -> Result:
 def revise(run: str, change: str = "", **options: Any) -> Result:
     """Make a child run in which `change` is binding. It uses the parent's models unless others are named.
 
+    `run` may also be a decision record's file, which is reopened.
+
     Takes `must`, `drop_must`, `options`, `sources`, `edited`, `name` and `rounds`.
     """
     return _wait(_revision(run, change, **options))
@@ -194,10 +196,16 @@ def _revision(
     agents: Mapping[str, Any] | None = None,
     **flags: Any,
 ) -> _Work:
-    parent = _open(run, flags)
-    settings = _settings_of(parent, parent.inputs(), flags)
     asked = Change(change, must, drop_must, options, sources, Path(edited) if edited else None, name)
-    inputs = lineage.revised(parent, asked, settings)
+    if run.lower().endswith((".md", ".markdown")):
+        from engine.jobs.reopen import reopened
+
+        settings = load_settings(**flags)
+        inputs = reopened(run, asked, settings)
+    else:
+        parent = _open(run, flags)
+        settings = _settings_of(parent, parent.inputs(), flags)
+        inputs = lineage.revised(parent, asked, settings)
     inputs.rounds, inputs.fail_on = rounds or inputs.rounds, fail_on
     return _Work(inputs, settings, watcher, agents)
 

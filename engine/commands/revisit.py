@@ -34,7 +34,8 @@ _SCHEMAS = ("result", "decision", "prd", "document", "review")
 def revise(run: str, change: str, **flags: Any) -> int:
     """Change a result, keeping whatever the change does not touch.
 
-    It makes a child run, with the parent's models unless you name others.
+    It makes a child run, with the parent's models unless you name others. RUN may also be a decision
+    record's file, which is reopened with its evidence as it stands now.
 
     \b
     Example:

@@ -1,14 +1,15 @@
 """Precedent: recall the accepted records that bear on a job, object to what goes against one, and relate."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from engine.debate.answer import ANSWER
 from engine.debate.context import Action, Stage, Step, Task, TurnContext, together
 from engine.debate.prompt import DRAFT_SHARE, PromptContext, fitting, show_fact, windows
 from engine.debate.replies import Form, Reply
-from engine.debate.review import REVIEW
-from engine.debate.subject import Ids, Subject
+from engine.debate.selector import Agenda
+from engine.debate.subject import Ids
 from engine.evidence.library import Library
 from engine.records.base import Severity
 from engine.records.entries import as_notes
@@ -51,23 +52,33 @@ class Relations(Reply):
     relations: list[Related]
 
 
-def with_precedent(subject: Subject, state: State, stages: Iterable[Stage]) -> Iterator[Stage]:
-    """The stages with those of precedent among them. With no accepted record there are none."""
-    if not subject.inputs.records:
-        yield from stages
-        return
-    if any(map(RELATE.made, state.turns)):
-        return
+class UnderPrecedent(Agenda):
+    """The stages of a kind's agenda, with those of precedent around them."""
 
-    def first_of(*roles: str) -> str:
-        return next(role for role in (*roles, "reviewer", "writer") if role in subject.speakers)
+    def __init__(self, agenda: Agenda) -> None:
+        super().__init__(agenda.inputs)
+        self._agenda = agenda
 
-    yield [Step(first_of("researcher"), RECALL)]
-    for stage in stages:
-        if any(step.action == REVIEW and step.round == 1 for step in stage):
-            yield [Step("reviewer", OBJECT)]
-        yield stage
-    yield [Step(first_of("arbiter"), RELATE, state.round)]
+    @property
+    def speakers(self) -> list[str]:
+        return self._agenda.speakers
+
+    def drafting(self, state: State) -> Iterator[Stage]:
+        yield self._by("researcher", RECALL)
+        yield from self._agenda.drafting(state)
+        yield self._by("arbiter", RELATE) if self.inputs.mode == "single" else self._by("reviewer", OBJECT)
+
+    def answering(self, state: State, action: Action = ANSWER) -> Iterator[Stage]:
+        return self._agenda.answering(state, action)
+
+    def closing(self, state: State) -> Iterator[Stage]:
+        if not any(map(RELATE.made, state.turns)):
+            yield from self._agenda.closing(state)
+            yield self._by("arbiter", RELATE)
+
+    def _by(self, role: str, action: Action) -> Stage:
+        """Not every job has every seat."""
+        return [Step(next(each for each in (role, "reviewer", "writer") if each in self.speakers), action)]
 
 
 class _Shelf:

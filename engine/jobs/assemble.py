@@ -15,6 +15,7 @@ from engine.records.events import Event, Started, Stopped
 from engine.records.evidence import BRIEF_SOURCE, Coverage, in_source_order
 from engine.records.inputs import Inputs
 from engine.records.objection import Objection, ReviewerScore
+from engine.records.precedent import Precedent, Precedents
 from engine.records.result import UnsourcedFigure
 from engine.records.transcript import State, fold, strings_in
 from engine.records.usage import Usage
@@ -56,6 +57,7 @@ def assemble(kind: Kind, library: Library, events: Sequence[Event], notices: Ite
         objections=objections,
         reviewer_score=_score(objections),
         unsourced_figures=list(_unsourced(kind, state)),
+        precedents=_precedents(inputs, state),
         least_certain=_least_certain(state),
         changes=changes_between(before, state.elements) if (before := inherited(state)) else [],
         coverage=coverage,
@@ -67,6 +69,14 @@ def assemble(kind: Kind, library: Library, events: Sequence[Event], notices: Ite
 def _cut_short(inputs: Inputs) -> Stopped:
     error = translate(inputs.brief.lang, "The run has not finished.")
     return Stopped(status="incomplete", stop_reason="interrupted", error=error)
+
+
+def _precedents(inputs: Inputs, state: State) -> list[Precedent]:
+    related = (state.latest(Precedents) or Precedents()).precedents
+    if not inputs.reopens:
+        return related
+    reason = translate(inputs.brief.lang, "This run reopens its decision.")
+    return [Precedent(record=inputs.reopens, relation="supersedes", reason=reason), *related]
 
 
 def _score(objections: Iterable[Objection]) -> ReviewerScore:

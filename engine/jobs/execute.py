@@ -117,6 +117,7 @@ async def _debate(
     notices: list[Notice],
 ) -> None:
     from engine.debate.chat import Debate
+    from engine.debate.precedent import UnderPrecedent
     from engine.models.caller import Caller
 
     lang, steer = kind.inputs.brief.lang, watcher.steer
@@ -149,8 +150,9 @@ async def _debate(
         settings=settings, failed_tries=failures, desk=desk, allowance=allowance,
     )  # fmt: skip
     steering = Action("steer", lambda context: steer(context, context.state, context.step)) if steer else None
+    agenda = UnderPrecedent(kind) if kind.inputs.records else kind
     try:
-        await Debate(kind, context_for, trace, watcher.on_stage, steering).hold(turns_in(trace.events))
+        await Debate(agenda, context_for, trace, watcher.on_stage, steering).hold(turns_in(trace.events))
     finally:
         notices += [Notice(code="model", text=text) for text in caller.warnings]
         notices += [Notice(code="source", text=text) for text in desk.warnings]

@@ -37,6 +37,11 @@ class Quoted(Record):
     place: str | None = None
     lookalikes: list[str] = []
     """Digests of the passages that resembled it, such as its table's other rows: none is its new version."""
+    rows: list[str] = []
+    """For a total that code worked out, digests of the rows that went into it."""
+
+    def stands_in(self, evidence: Evidence) -> bool:
+        return set(self.rows) <= set(evidence.lines) if self.rows else evidence.holds(self.quote)
 
 
 class Basis(Record):
@@ -95,25 +100,31 @@ def filed_runs(log: Log) -> dict[str, str]:
 
 
 def basis_of(log: Log, result: Result, decision: Decision, inputs: Inputs, sources: list[Source]) -> Basis:
-    latest = {_unversioned(source.name): source for source in sources}
+    by_name = {source.name: source for source in sources}
+    latest = {_unversioned(name): name for name in by_name}
     origin_of = cache(lambda name: _origin(log, name, inputs))
-    evidence: Callable[[str], Evidence] = cache(lambda name: Evidence(latest[_unversioned(name)]))
+    evidence: Callable[[str], Evidence] = cache(lambda name: Evidence(by_name[name]))
 
     def quoted(fact: Fact) -> Quoted:
-        origin, source = origin_of(fact.source)
+        name = _file_of(fact)
+        origin, source = origin_of(name)
+        quote = Quoted(
+            id=fact.id, quote=fact.quote, origin=origin, source=source, line=fact.line_start, place=fact.place
+        )
+        if origin != "repository":
+            return quote
+        quote.rows = [evidence(name).lines[row - 1] for row in fact.rows or []]
         # A reopened decision may cite what a file used to say. That is history, and cannot go stale.
-        if origin == "repository" and not evidence(fact.source).holds(fact.quote):
-            origin = "replaced"
-        lookalikes = evidence(fact.source).lookalikes(fact.quote) if origin == "repository" else []
-        return Quoted(
-            id=fact.id, quote=fact.quote, origin=origin, source=source, line=fact.line_start,
-            place=fact.place, lookalikes=lookalikes,
-        )  # fmt: skip
+        if not quote.stands_in(evidence(latest[_unversioned(name)])):
+            quote.origin = "replaced"
+        elif not quote.rows:
+            quote.lookalikes = evidence(name).lookalikes(fact.quote)
+        return quote
 
     beside = [*result.standing(), *result.precedents]
     cited = {*cited_in([decision.model_dump(), *(each.model_dump() for each in beside)])}
     cited |= {each.fact for working in result.workings for each in working.inputs if each.fact}
-    origins = [origin_of(fact.source) for fact in result.facts]
+    origins = [origin_of(_file_of(fact)) for fact in result.facts]
     return Basis(
         run_id=result.run_id,
         question=result.brief.text,
@@ -124,6 +135,10 @@ def basis_of(log: Log, result: Result, decision: Decision, inputs: Inputs, sourc
         workings=result.workings,
         disqualified=[case.option for case in decision.cases if case.disqualified],
     )
+
+
+def _file_of(fact: Fact) -> str:
+    return fact.source.removeprefix("total of ") if fact.rows else fact.source
 
 
 def _unversioned(name: str) -> str:

@@ -135,10 +135,12 @@ class Document:
     def _labelled(self, names: tuple[str, ...]) -> Iterator[Field]:
         prose = ("context", "decision", "options")
         top = next((s.start for s in self.sections if s.role in prose), len(self.lines))
+        fenced = False
         for index, line in enumerate(self.bare[:top]):
+            fenced ^= line.lstrip().startswith(("```", "~~~"))
             match = _FIELD.fullmatch(re.sub(r"^##+ ", lambda marks: " " * len(marks[0]), line))
             nested = index < self.front and line[:1].isspace()
-            if match and match[2].lower() in names and not nested:
+            if match and match[2].lower() in names and not (nested or fenced):
                 yield Field(index, line[: match.end(1)], match[3], match[4])
 
     def with_value(self, field: Field, value: str) -> "Document":
@@ -171,7 +173,8 @@ def _plain(value: str) -> str:
 
 def known_status(*values: str) -> str | None:
     # "Accepted, superseded by 12" is superseded, but "Accepted. Supersedes 3" and "not accepted" are not.
-    clauses = [each.strip() for value in values for each in re.split(r"[,;.(，；。（]| - ", _plain(value))]
+    unlinked = [_plain(re.sub(r"(?<=\w) ?\[[^\]]*\]\([^)]*\)", " ", value)) for value in values]
+    clauses = [each.strip() for value in unlinked for each in re.split(r"[,;.(，；。（]| - ", value)]
     return next((name for name, words in _STATUSES.items() if any(re.match(words, c) for c in clauses)), None)
 
 

@@ -12,7 +12,8 @@ from engine.evidence.library import Library
 from engine.language import HAN
 from engine.records.evidence import Fact, Source
 
-_LEAST_LIKENESS = 65
+_LEAST_LIKENESS = 50
+"""The share of words in common, of 100."""
 _MOST_LOOKALIKES = 12
 _MARGIN = re.compile(r"^[ \t]*(?:>+|[*+-](?=\s))", re.MULTILINE)
 _LIST_NUMBER = re.compile(r"^\s*\d+[.)]\s")
@@ -31,6 +32,11 @@ class Evidence:
     def holds(self, quote: str) -> bool:
         return f" {self._wording(_LIST_NUMBER.sub('', quote))} " in self._words or not self._wording(quote)
 
+    @cached_property
+    def lines(self) -> list[str]:
+        """A digest of each."""
+        return [_digest(self._wording(line)) for line in self.source.text.split("\n")]
+
     def lookalikes(self, quote: str) -> list[str]:
         own = self._wording(quote)
         return [_digest(words) for words, _ in self._nearest(quote, _MOST_LOOKALIKES + 1) if words != own]
@@ -42,8 +48,8 @@ class Evidence:
 
     def _nearest(self, quote: str, most: int) -> list[tuple[str, Fact]]:
         found = process.extract(
-            self._wording(quote), list(self._passages), scorer=fuzz.ratio, limit=most,
-            score_cutoff=_LEAST_LIKENESS,
+            self._wording(quote), list(self._passages), scorer=fuzz.ratio, processor=str.split,
+            limit=most, score_cutoff=_LEAST_LIKENESS,
         )  # fmt: skip
         return [(words, self._passages[words]) for words, _, _ in found]
 
