@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from engine.debate.context import Task, TurnContext, together
 from engine.debate.panel import joined, without_copies
-from engine.debate.prompt import DRAFT_SHARE, windows
+from engine.debate.prompt import windows
+from engine.debate.reading import room_for_draft
 from engine.debate.replies import Form, Reply
 from engine.records.objection import Objection
 
@@ -28,7 +29,7 @@ async def merged(context: TurnContext, panel: Sequence[list[Objection]]) -> list
     # If one call cannot hold them all, those about the same place meet in the same one.
     position = {target: index for index, target in enumerate(context.subject.targets(context.state))}
     in_order = sorted(by_id.values(), key=lambda objection: position[objection.target])
-    batches = windows(in_order, context.budget(DRAFT_SHARE), lambda o: f"{o.problem} {o.suggestion}")
+    batches = windows(in_order, room_for_draft(context), lambda o: f"{o.problem} {o.suggestion}")
     for groups in await together(_ask(context, batch) for batch in batches if len(batch) > 1):
         for group in groups:
             for other in (*group.adds, *group.same):

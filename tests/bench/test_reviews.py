@@ -33,7 +33,7 @@ def specs(endpoint):
     plain = [{"where": "Refunds", "problem": problem} for problem in ("No approver.", "Add a logo.")]
     Path("specs/refunds.one-call.json").write_text(json.dumps(plain))
     Path("specs/refunds.gaps.csv").write_text(
-        "\ufeffLabel,Issue\r\nA,Approval\r\nB,Currency\r\nC,Brand\r\n,\r\n"
+        "\ufeffLabel; issue\r\nA;Approval\r\nB;Currency\r\nC;Brand\r\nTotal;\r\n"
     )
     raised = ({"target": "L3", "problem": p} for p in ("Nobody approves.", "No currency.", "Wrong."))
     endpoint.on("reviewer", "review", raising(*raised))

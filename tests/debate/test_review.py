@@ -54,10 +54,11 @@ def test_a_finding_has_its_line_and_quote_and_the_file_is_untouched(moot, endpoi
     assert moot("review", "spec.md", "--fail-on", "never").code == 0
 
 
-def test_a_rule_s_finding_reaches_no_model_and_is_not_raised_twice(moot, endpoint):
+def test_a_rule_s_finding_cannot_be_cut_and_is_not_raised_twice(moot, endpoint):
     endpoint.on("reviewer", "review", raising({"target": "L7", "check": "core.placeholder"}))
     [found] = findings(moot("review", "spec.md", "--json").json, line=7)
-    assert (found["outcome"], found["decided_by"]) == ("upheld", "code") and not endpoint.asked(task="rule")
+    assert (found["outcome"], found["decided_by"]) == ("upheld", "code")
+    assert all(found["id"] not in seen.choices("cut", "id") for seen in endpoint.asked("arbiter"))
 
 
 def test_the_arbiter_sees_a_rule_s_finding_at_the_place_that_it_rules_on(moot, endpoint):

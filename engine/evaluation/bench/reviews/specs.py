@@ -48,10 +48,14 @@ def load_specs(given: Path, patterns: Sequence[str] = ()) -> list[Spec]:
 def _gaps(file: Path) -> list[str]:
     if not file.exists():
         return []
-    rows = csv.DictReader(io.StringIO(read_text(file), newline=""))
-    if "Issue" not in (rows.fieldnames or []):
-        raise InputError(f"{file} has no column named Issue. Save it with commas, and one gap in each row.")
-    gaps = (" | ".join(filter(None, map(row.get, ("Label", "Issue", "Correction")))) for row in rows)
+    text = read_text(file)
+    delimiter = max(",;\t", key=text.partition("\n")[0].count)
+    rows = csv.DictReader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    rows.fieldnames = [name.strip().lower() for name in rows.fieldnames or []]
+    if "issue" not in rows.fieldnames:
+        raise InputError(f"{file} has no column named Issue in its first row. Add that heading.")
+    parts = ("label", "issue", "correction")
+    gaps = (" | ".join(filter(None, map(row.get, parts))) for row in rows if row["issue"])
     return [" ".join(gap.split()) for gap in gaps if gap.strip()]
 
 
