@@ -44,6 +44,7 @@ checks:
       terms: [error*, fail*, exception*, timeout*, time out, times out, timed out, invalid, retr*, reject*,
               declin*, unavailable, fallback, otherwise, cannot, 异常, 错误, 失败, 超时, 重试, 否则, 无法]
       when: [requirement*, 需求]
+      when_sections: [requirement*, prd, feature*, functional*, user stor*, 需求, 功能]
       min_words: 300
       severity: minor
       yields_to: [placeholder]
@@ -220,6 +221,8 @@ checks:
               不在范围, 范围之外]
       when: [goal*, objective*, requirement*, acceptance, launch, rollout, success, prd, feature*, rules,
              done when, 目标, 需求, 验收, 功能, 上线]
+      when_sections: [goal*, objective*, requirement*, acceptance, launch, rollout, success, prd, feature*, rules,
+                      done when, scope, user stor*, 目标, 需求, 验收, 功能, 上线, 规则, 范围]
       # An author may draw the line in words that no list foresees.
       severity: minor
       yields_to: [placeholder]
@@ -239,6 +242,7 @@ checks:
                  background, success, aims, outcome*, metric*, measures, 目标, 目的, 背景, 概述, 指标]
       terms: [goal, goals, aim, aims, purpose, 目的]
       when: [requirement*, 需求]
+      when_sections: [requirement*, prd, feature*, functional*, user stor*, 需求, 功能]
       min_words: 300
       yields_to: [placeholder]
       problem: The document lists requirements but never says what they are for.
@@ -256,6 +260,7 @@ checks:
       sections: [acceptance, done, test*, verification, validation, success criteria, 验收, 测试]
       terms: [acceptance, verified by, then, 验收]
       when: [requirements, 需求]
+      when_sections: [requirement*, prd, feature*, functional*, user stor*, 需求, 功能]
       min_words: 300
       yields_to: [placeholder]
       problem: The document never says how its requirements will be accepted.

@@ -25,12 +25,16 @@ _SCAFFOLD = BUILT_IN / "scaffold.yaml.txt"
 _VOICE = ("stance", "incentive", "strictness")
 
 
+def check_name(name: str) -> None:
+    if not NAME.fullmatch(name):
+        raise InputError(f"`{name}` cannot name a checklist. Use only letters, digits and hyphens.")
+
+
 def create_checklist(name: str, out: Path | None, project_dir: Path, *, force: bool) -> Path:
     """Write a commented file to start from. `name` may be the file's path."""
     if name.endswith(SUFFIXES):
         name, out = name_from(Path(name)), out or Path(name)
-    if not NAME.fullmatch(name):
-        raise InputError(f"`{name}` cannot name a checklist. Use only letters, digits and hyphens.")
+    check_name(name)
     path = out or project_dir / "checklists" / f"{name}.yaml"
     check_destination(path, SUFFIXES, force=force, new_folders=True)
     write_destination(path, _SCAFFOLD.read_text(encoding="utf-8").replace("NAME", name))

@@ -46,7 +46,7 @@ def lint_file(path: Path, *, writer_persona: str, project_dir: Path | None) -> l
     ]
     for check in checklist.checks:
         here: Location = ("checks", positions[check.id]) if check.id in positions else ("extends",)
-        remarks += [Remark(level, file.line((*here, *at)), text) for level, at, text in _check_faults(check)]
+        remarks += [Remark(level, file.line((*here, *at)), text) for level, at, text in check_faults(check)]
     return sorted(remarks, key=lambda remark: remark.line)
 
 
@@ -73,7 +73,7 @@ def _stance_faults(checklist: Checklist, writer_persona: str) -> Iterator[tuple[
             yield (key,), _quota_message(quota)
 
 
-def _check_faults(check: Check) -> Iterator[tuple[Literal["error", "warning"], Location, str]]:
+def check_faults(check: Check) -> Iterator[tuple[Literal["error", "warning"], Location, str]]:
     if quota := quota_in(check.question):
         yield "warning", ("question",), _quota_message(quota)
     if check.rule is None:

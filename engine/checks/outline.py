@@ -5,16 +5,18 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import Literal, NamedTuple
 
 from engine.checks.terms import fold
+from engine.language import HAN
 
 Shape = Literal["heading", "paragraph", "item", "row", "header", "quote"]
 LABEL_LEVEL = 9
 """The level of a bold or colon-ended line that does a heading's work."""
 
-_LONG_PARAGRAPH = 150
-_ESSAY_PARAGRAPHS = 15
+WORD = re.compile(rf"[{HAN}]{{1,2}}|[^\s{HAN}]+")
+_LONG_DOCUMENT = 800
 _SENTENCE_END = re.compile(
     r"[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!\bvs\.)(?<![|/] \d\.)(?=\s+(?![a-z])|\s*$)|[。！？]"
 )
@@ -144,9 +146,10 @@ class Outline:
         index = bisect_right(self.statements, line, key=lambda statement: statement.line)
         return self.statements[index - 1] if index else None
 
+    def has_words(self, count: int) -> bool:
+        return len(list(islice(WORD.finditer(self.prose), count))) == count
+
     @cached_property
-    def is_essay(self) -> bool:
-        """Whether it is mostly long paragraphs, as an argument is and a list of requirements is not."""
-        sizes = [(len(item.text), item.shape == "paragraph") for item in self.statements]
-        prose = [size for size, is_paragraph in sizes if is_paragraph and size > _LONG_PARAGRAPH]
-        return len(prose) >= _ESSAY_PARAGRAPHS and 2 * sum(prose) > sum(size for size, _ in sizes)
+    def is_long(self) -> bool:
+        """Whether it has room to explain and argue, so that not every line of it is a requirement."""
+        return self.has_words(_LONG_DOCUMENT)

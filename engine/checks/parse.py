@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from engine.checks.markdown import PARSER, TAGS
-from engine.checks.outline import LABEL_LEVEL, Link, Outline, Section, Shape, Statement
+from engine.checks.outline import LABEL_LEVEL, WORD, Link, Outline, Section, Shape, Statement
 from engine.checks.terms import fold
-from engine.language import HAN
 from engine.records.evidence import Source
 
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w\"' -]+:).*?\n(?:---|\.\.\.)[ \t]*(?=\n|\Z)", re.S)
@@ -49,6 +49,8 @@ _MARKER = re.compile(rf"^(?:[ \t]*(?:>|#{{1,6}}\s|{_BULLET}))+(?:[ \t]*\[[ xX]\]
 _ITEM = re.compile(rf"\s*{_BULLET}")
 _BOLD_LINE = re.compile(r"\s*(\*\*|__)[^*_\n]{1,60}\1[:：]?\s*")
 _HTML_HEADING = re.compile(r"\s*<h([1-6])\b", re.I)
+_HAS_PARTS = re.compile(r"(?!\s*<(?:!--|pre|script|style)).*<(?:h[1-6]|td)\b", re.I | re.S)
+_OPENS_PART = re.compile(r"\s*<(?:h[1-6]|p|li|t[rdh])\b", re.I)
 _NUMBERED = re.compile(r"\s*(?:(\d{1,2}(?:\.\d{1,2})*)[.、]?\s*|[一二三四五六七八九十]+、\s*)(?=[^\W\d])")
 _CONTENTS_ENTRY = re.compile(r"(?:\.{4,}|…{2,}|\t)\s*\d+\s*$")
 _UNDERLINE = re.compile(r"\s*([=\-~^])\1{2,}\s*")
@@ -58,7 +60,6 @@ _LONGEST_PARAGRAPH = 20
 _LONGEST_STATEMENT = 2000
 """In characters. Rules read around each match, so a longer one is cut to keep their time linear."""
 _BREAKS = (re.compile(r".*(?:[.!?]\s|[。！？])", re.S), re.compile(r".*[\s，；]", re.S))
-_WORD = re.compile(rf"[{HAN}]{{1,2}}|[^\s{HAN}]+")
 
 
 class _Block(NamedTuple):
@@ -96,7 +97,7 @@ def parse(source: Source) -> Outline:
 
 def split_words(text: str) -> list[str]:
     """Two Chinese characters count as a word."""
-    return _WORD.findall(text)
+    return WORD.findall(text)
 
 
 def count_words(text: str) -> int:
@@ -163,7 +164,9 @@ class _Builder:
                 self.section = self.section.parent
         if shape == "heading":
             self._open(
-                block.start + 1, level, fold(text[:_LONGEST_STATEMENT]).split("\n")[0].strip(" \t#:：")
+                block.start + 1,
+                level,
+                fold(text[:_LONGEST_STATEMENT]).lstrip().split("\n")[0].strip(" \t#:："),
             )
         else:
             self.section.filled |= bool(re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", raw).strip())
@@ -222,14 +225,23 @@ def _markdown_blocks(text: str) -> Iterator[_Block]:
                 yield _Block(start, end, "heading", int(token.tag[1]))
             elif token.type == "tr_open":
                 yield _Block(start, end, "header" if in_header else "row")
-            elif token.type == "html_block" and "<td" in token.content:
-                yield from (_Block(line, line + 1, "row") for line in range(start, end))
+            elif token.type == "html_block" and _HAS_PARTS.match(token.content):
+                yield from _html_parts(token.content, start, end)
             elif token.type in ("paragraph_open", "html_block"):
                 yield _Block(start, end, "quote" if quotes else "item" if depth else "paragraph", depth)
             elif token.type == "definition":
                 yield _Block(start, end, None, defines_link=True)
             elif token.type in ("fence", "unclosed_fence", "code_block"):
                 yield _Block(start, end, None, unclosed=token.type == "unclosed_fence")
+
+
+def _html_parts(html: str, start: int, end: int) -> Iterator[_Block]:
+    """Markdown takes all the HTML up to a blank line as one block."""
+    lines = html.split("\n")
+    starts = [index for index, line in enumerate(lines) if not index or _OPENS_PART.match(line)]
+    for first, last in pairwise([*starts, end - start]):
+        is_row = re.search(r"<t[dh]\b", "".join(lines[first:last]))
+        yield _Block(start + first, start + last, "row" if is_row else "paragraph")
 
 
 def _plain_blocks(source: Source, lines: list[str]) -> list[_Block]:

@@ -19,7 +19,7 @@ from engine.checks.finders import (
 from engine.checks.finders.base import Fault, Search, as_one, quoted
 from engine.checks.ignores import read_ignores
 from engine.checks.outline import Outline
-from engine.checks.parse import count_words, parse
+from engine.checks.parse import parse
 from engine.checks.terms import term_pattern
 from engine.language import is_chinese
 from engine.records.base import Severity
@@ -94,7 +94,8 @@ def check_sample(check: Check, text: str, strictness: Strictness = "standard") -
         return []
     outline = _parse_text(text)
     placed = check.rule.kind in _LINE_FINDERS and not outline.sections
-    rule = check.rule.model_copy(update={"when": [], "min_words": 0} | ({"sections": []} if placed else {}))
+    always = {"when": [], "when_sections": [], "min_words": 0}
+    rule = check.rule.model_copy(update=always | ({"sections": []} if placed else {}))
     checks = [check.model_copy(update={"rule": rule})]
     alone = Checklist(name=check.pack, stance="", strictness=strictness, checks=checks)
     return _run([alone], outline, "en", _FINDERS, is_goal=placed)
@@ -114,15 +115,12 @@ def _run(
     *,
     is_goal: bool,
 ) -> list[RuleHit]:
-    prose, ignores = outline.prose, read_ignores(outline)
-    words = count_words(prose)
+    ignores = read_ignores(outline)
     results: list[tuple[Check, Rule, list[Fault]]] = []
     for checklist in checklists:
         for check in checklist.checks:
             rule = check.rule
-            if rule is None or rule.kind not in finders or words < rule.min_words:
-                continue
-            if rule.when and not term_pattern(rule.when).search(prose):
+            if rule is None or rule.kind not in finders or not _applies(rule, outline):
                 continue
             search = Search(outline, rule, checklist.strictness, lang, is_goal, ignores.lines_of(check.name))
             results.append((check, rule, list(_wanted(search, finders[rule.kind](search)))))
@@ -141,6 +139,16 @@ def _run(
         ]
         hits += [_hit(check, rule, finding, outline, lang) for finding in _merge_habits(own, rule.kind)]
     return sorted(hits, key=lambda hit: (hit.line is None, hit.line or 0))
+
+
+def _applies(rule: Rule, outline: Outline) -> bool:
+    if rule.when_sections and len(outline.sections) > 1 and not outline.guessed_headings:
+        wanted = term_pattern(rule.when_sections)
+        if not any(wanted.search(section.title) for section in outline.sections):
+            return False
+    if rule.when and not term_pattern(rule.when).search(outline.prose):
+        return False
+    return outline.has_words(rule.min_words)
 
 
 def _wanted(search: Search, findings: Iterator[Fault]) -> Iterator[Fault]:

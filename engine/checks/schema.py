@@ -61,6 +61,7 @@ class RuleEntry(Entry):
     shared_terms: Terms = []
     requirements_only: bool = False
     when: Terms = []
+    when_sections: Terms = []
     min_words: int = Field(default=0, ge=0)
     max_words: int | None = Field(default=None, gt=0)
     yields_to: Texts = []

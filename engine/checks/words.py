@@ -22,7 +22,7 @@ def is_whole(text: str, start: int, end: int, *, any_ending: bool = False) -> bo
         # The dictionary holds compounds such as 简单易用, whose halves are words too.
         return at in edges or not edges & {at - 1, at + 1}
 
-    return divides(start - left) and (any_ending or end - start > 3 or divides(end - left))
+    return divides(start - left) and (any_ending or divides(end - left))
 
 
 @lru_cache(maxsize=4096)

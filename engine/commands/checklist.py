@@ -12,7 +12,7 @@ _FORCE = click.option("--force", is_flag=True, help="Overwrite a file that exist
 _PATH = click.Path(path_type=Path)
 _case_options = stacked(
     click.option("--cases", multiple=True, type=_PATH, help="A folder, document or .jsonl. Repeatable."),
-    click.option("--from-runs", is_flag=True, help="Take labels from past reviews and overrulings."),
+    click.option("--from-runs", is_flag=True, help="Take labels from people's rulings on past reviews."),
     click.option(
         "--check",
         default="vague-term",
@@ -137,6 +137,69 @@ def lint(files: tuple[str, ...], as_json: bool) -> None:
                 click.echo(one_line(f"{path}:{line}"))
     if any(each.level == "error" for found in remarks.values() for each in found):
         raise SystemExit(1)
+
+
+@checklist.command()
+@click.argument("name")
+@click.argument("more", metavar="[FILE]...", nargs=-1)
+@click.option("--from", "files", multiple=True, required=True, metavar="FILE", help="A report or a template.")
+@click.option("--out", type=_PATH, help="Write here, and not to moot/checklists/NAME.yaml.")
+@_FORCE
+@model_options
+def draft(
+    name: str, more: tuple[str, ...], files: tuple[str, ...], out: Path | None, force: bool, **flags: Any
+) -> None:
+    """Draft a checklist from incident reports or a house template.
+
+    A template's required sections become rules. Code runs every example of a rule, and sends a failure
+    back to the model.
+
+    \b
+    Example:
+      moot checklist draft house --from incident-41.md prd-template.docx
+    """
+    from engine.evaluation.stances.jobs import run_drafting
+    from engine.settings import load_settings
+
+    path = run_drafting(name, [*files, *more], load_settings(**flags), out=out, force=force, notify=_notify)
+    click.echo(path)
+    _notify(f"A model drafted it. Read it, then try: moot review FILE -c {path}")
+
+
+@checklist.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option(
+    "-c", "--checklist", "names", multiple=True, metavar="NAME", help="Label its checks too. Repeatable."
+)
+@click.option("--no-default-checklist", is_flag=True, help="Leave out the checks of `core`.")
+@click.option("--out", required=True, type=_PATH, help="The folder for the documents and their keys.")
+@_FORCE
+@model_options
+def label(
+    files: tuple[str, ...],
+    names: tuple[str, ...],
+    no_default_checklist: bool,
+    out: Path,
+    force: bool,
+    **flags: Any,
+) -> None:
+    """Propose labels for your own documents, for a person to correct.
+
+    Each document is copied to the folder, with a key beside it that is marked as model-labelled.
+
+    \b
+    Example:
+      moot checklist label specs/*.md --out cases
+    """
+    from engine.evaluation.stances.jobs import run_labelling
+    from engine.settings import load_settings
+
+    if no_default_checklist and not names:
+        raise click.UsageError("There is no checklist to label for. Add one with -c, or keep the default.")
+    names = names if no_default_checklist else ("core", *names)
+    for key in run_labelling(names, files, load_settings(**flags), out=out, force=force, notify=_notify):
+        click.echo(key)
+    _notify(f"These are model labels. Correct them, then run: moot checklist eval {names[-1]} --cases {out}")
 
 
 @checklist.command("eval")

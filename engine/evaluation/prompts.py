@@ -28,9 +28,25 @@ class RewordPrompt(BaseModel):
     quota: str
 
 
+class DraftPrompt(BaseModel):
+    system: str
+    stance: str
+    incentive: str
+    no_heading: str
+    incomplete: str
+    no_checks: str
+
+
+class LabelPrompt(BaseModel):
+    system: str
+    no_line: str
+
+
 class Prompts(BaseModel):
     baseline: BaselinePrompt
     reword: RewordPrompt
+    draft: DraftPrompt
+    label: LabelPrompt
 
 
 @cache

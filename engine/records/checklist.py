@@ -52,6 +52,8 @@ class Rule(Record):
     """True to leave alone the prose that binds nobody."""
     when: list[str] = []
     """The rule runs only on a document that has one of these terms."""
+    when_sections: list[str] = []
+    """Of documents with headings, it runs only on one that has one of these words in a heading."""
     min_words: int = 0
     """The rule runs only on a document of at least this length."""
     max_words: int = 50

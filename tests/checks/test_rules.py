@@ -309,9 +309,9 @@ def test_discussion_and_rationale_bind_nobody():
     assert where(text, "vague-term") == [(7, "minor")]
 
 
-def test_in_an_essay_only_what_binds_counts():
+def test_in_a_long_document_only_what_binds_counts():
     essay = (
-        "## Design\n\n" + ("The cache holds each page until its source is saved again. " * 3 + "\n\n") * 15
+        "## Design\n\n" + ("The cache holds each page until its source is saved again. " * 5 + "\n\n") * 15
     )
     assert where(essay + "Lookups are fast.\n\nEviction must be quick.\n", "vague-term") == [(35, "minor")]
 

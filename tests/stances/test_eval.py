@@ -148,16 +148,19 @@ def test_reports_are_written_as_text_and_never_over_a_file(moot, statements, end
     assert (moot(*arguments, "--out", "r.html").code, endpoint.requests) == (2, [])
 
 
-def test_past_runs_give_labels(moot):
-    Path("spec.md").write_text("# A\n\n- It is fast.\n- It is easy.\n")
+def test_past_runs_label_only_what_a_person_ruled_under_that_checklist(moot):
+    Path("spec.md").write_text("# A\n\n- It is fast.\n- It is easy.\n- It is robust.\n")
     objections = moot("review", "spec.md", "--rules-only", "--json").json["objections"]
-    easy = next(objection["id"] for objection in objections if objection["line"] == 4)
-    assert moot("overrule", "last", easy, "--reason", "It is our slogan.").code == 0
+    ids = {objection["line"]: objection["id"] for objection in objections}
+    assert moot("overrule", "last", ids[4], "--reason", "It is our slogan.").code == 0
+    assert moot("overrule", "last", ids[3], "--reason", "Next time.", "--outcome", "accepted_risk").code == 0
     report = moot("checklist", "eval", "core", "--from-runs", "--rules-only", "--json").json
     items = [
         (item["kind"], item["line"]) for check in report["stances"][0]["checks"] for item in check["items"]
     ]
     assert items == [("catch", 3), ("false_alarm", 4)]
+    unused = moot("checklist", "eval", "security", "--from-runs", "--rules-only")
+    assert (unused.code, "No person has ruled on a finding of `security`" in unused.stderr) == (2, True)
 
 
 @pytest.mark.parametrize(

@@ -35,6 +35,8 @@ class Search:
 
     def matches(self, statement: Statement, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:
         """Matches in the statement's own words: not inside quotation marks or an allowed phrase."""
+        if self.rule.sections and not self.covers(statement):
+            return
         found = list(islice(pattern.finditer(statement.folded), _MOST_MATCHES))
         if found and self.covers(statement):
             patterns = (_QUOTED, term_pattern(self.rule.allow))

@@ -12,13 +12,14 @@ _SPELT = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"
 # "We asked five users:" introduces what they said, so only nouns that name a list's own members count.
 _MEMBERS = (
     "(?:step|stage|phase|part|option|way|type|kind|mode|state|role|goal|rule|reason|case|level|tier"
-    "|thing|field|component|module|feature|requirement|condition|scenario|method|section|area|item|point"
-    "|action|channel|plan"
-    "|principle|problem|risk|metric|layer|change|task|value|outcome|milestone|objective|question|format|check)s"
+    "|thing|field|component|module|feature|requirement|condition|scenario|method|section|area|item"
+    "|point|action|channel|plan|principle|problem|risk|metric|layer|change|task|value|outcome"
+    "|milestone|objective|question|format|check)s"
     "|categories|statuses|approaches|criteria|properties|priorities"
 )
 _COUNT = re.compile(
-    rf"(?<![\w.,$-])(?P<cue>(?:following|these) )?(?P<en>[2-9]|1\d|{'|'.join(_SPELT)}) (?:(?!of )[a-z-]+ ){{0,2}}?"
+    rf"(?<![\w.,$-])(?P<cue>(?:following|these) )?(?P<en>[2-9]|1\d|{'|'.join(_SPELT)}) "
+    r"(?:(?!of )[a-z-]+ ){0,2}?"
     rf"(?:{_MEMBERS}|(?(cue)[a-z]+s|(?!)))\b"
     rf"|(?<![第每\d.一二三四五六七八九十~-])(?P<zh>[2-9]|1\d|[两二三四五六七八九十])\s*"
     rf"(?:[种类步项点条]|大|个(?![月人]|小时|工作日|字)|部分|方面|阶段)[{HAN}]{{0,6}}"
@@ -84,7 +85,8 @@ def _inline(text: str, sentence_end: int) -> list[int]:
     commas = len(re.findall(r"[,，、]", plain))
     if not commas or not all(0 < len(name.encode()) <= _LONGEST_NAME for name in names) or "，" in plain:
         return []
-    return list(range(len(names), commas, -1))
+    ends_with_and = _SEPARATOR.findall(plain)[-1][0] not in ",、"
+    return list(range(len(names), commas + ends_with_and, -1))
 
 
 def _below(statements: list[Statement], index: int) -> list[int]:

@@ -122,7 +122,8 @@ def _breaks(sequence: list[_Numbered]) -> list[tuple[_Numbered, _Numbered]]:
         if (step == 0 and (value_of(a.number) > 1 or a.stem))
         or (1 < step <= _MOST_SKIPPED + 1 and value_of(a.number) + 1 not in present)
     ]
-    return breaks if len(breaks) <= sum(step == 1 for _, _, step in steps) else []
+    in_order = (1 in present) + sum(step == 1 for _, _, step in steps)
+    return breaks if len(breaks) <= in_order else []
 
 
 def _headings(outline: Outline) -> Iterator[list[_Numbered]]:
@@ -165,6 +166,9 @@ def _ids(outline: Outline) -> Iterator[list[_Numbered]]:
         for stem, dot, number in [match[2].rpartition(".")]
     }
     for stem, numbered in series.items():
+        # A series that does not count from 1 or 101 is one of codes, such as E400.
+        if min(numbered) % 100 != 1:
+            continue
         sequence: list[_Numbered] = []
         for value in sorted(numbered):
             if value - 1 not in numbered and ((stem, value - 1) in mentioned or value % 10 == 0):

@@ -15,7 +15,7 @@ from engine.language import translate
 Dead = Iterator[tuple[Statement, int, str]]
 """Where each reference stands, and the name that it gives."""
 
-_EXPLICIT_ANCHOR = re.compile(r"""(?:\b(?:name|id)=["']?|\{#)([^"'\s>}]+)""")
+_EXPLICIT_ANCHOR = re.compile(r"""(?:\b(?:name|id)=|\{#)("[^"\n]+|'[^'\n]+|[^\s>}]+)""")
 _CITES = re.compile(r"(?:\b(?:see|per|in|by|under|of|on|to|from)|见|按照?|根据|同|参[考照])\s*$")
 _SECTION = re.compile(
     rf"(?:\b(?:section|chapter)\s|§\s?)(\d+(?:\.\d+)*)|(?:第\s*({NUMBER})|(\d+(?:\.\d+)+))\s*(?:章|小?节)(?![点日约省奏])"
@@ -29,6 +29,7 @@ _LOST_FIELD = re.compile(
     r"error! (?:reference source not found|bookmark not defined)|错误[!！]\s*未(?:找到引用源|定义书签)"
 )
 _LABELLED_LINK = re.compile(r"(?<![\w\]])\[[^\[\]\n]+\]\[([^\[\]\n]+)\]|\[(\^[^\[\]\s]+)\](?!:)")
+_PICTURE = re.compile(r"\.(?:png|jpe?g|gif|svg|webp)$", re.I)
 _LABEL_DEFINED = re.compile(r"^[ \t>]*\[([^\[\]\n]+)\]:", re.M)
 
 
@@ -50,10 +51,10 @@ def find_broken_references(search: Search) -> Iterator[Fault]:
             uses[""].append(Fault(problem, remedy, statement, match.start(), [as_written(statement, match)]))
     dead_files = set(outline.dead_links)
     paths = {file_of(link.target) for link in outline.links} - {""}
-    # If no link works, the document was probably copied out of its folder, which is one fault at most.
+    # If no link works, the document was probably copied out of its folder and away from its pictures.
     moved = len(paths) > 1 and paths <= dead_files
     for statement, offset, target in outline.links:
-        if (path := file_of(target)) in dead_files:
+        if (path := file_of(target)) in dead_files and not (moved and _PICTURE.search(path)):
             problem = translate(lang, "The link to {path} leads to no file.", path=path)
             uses["/" if moved else path].append(Fault(problem, remedy, statement, offset, [path], moved))
         elif not target:
@@ -111,7 +112,7 @@ def _sections(search: Search) -> Dead:
     numbers |= {name.rsplit(".", parts)[0] for name in numbers for parts in (1, 2)}
     for statement in statements:
         for match in search.matches(statement, _SECTION) if statement.shape != "heading" else ():
-            name = match[match.lastindex or 0]
+            name = match[match.lastindex or 0].removesuffix(".0")
             if (name if "." in name else str(value_of(name))) not in numbers and _is_own(statement, match):
                 yield statement, match.start(), as_written(statement, match)
 

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Iterator
+from itertools import dropwhile
 
 from engine.checks.finders.base import Fault, Search
+from engine.checks.finders.numbering import heading_number
 from engine.checks.finders.placeholders import TEMPLATE_PROMPT
-from engine.checks.outline import LABEL_LEVEL, Section
-from engine.checks.parse import count_words
+from engine.checks.outline import LABEL_LEVEL, Section, Statement
+from engine.checks.parse import ENDS_SENTENCE, count_words
 from engine.checks.terms import term_pattern
 from engine.language import translate
+
+_FILLED_BY_TOOLS = ("", "contents", "table of contents", "目录")
 
 
 def find_missing_section(search: Search) -> Iterator[Fault]:
@@ -53,12 +57,15 @@ def _unfilled(search: Search, sections: set[Section]) -> Iterator[Fault]:
 def find_empty_sections(search: Search) -> Iterator[Fault]:
     if search.outline.guessed_headings:
         return
-    for heading in search.outline.statements:
+    statements = search.outline.statements
+    # A cover page is set in large type, which reads as one heading after another.
+    body = statements if search.outline.is_markdown else dropwhile(_could_be_on_cover, statements)
+    for heading in body:
         section = heading.section
         if heading.shape != "heading" or section.filled or section.level == LABEL_LEVEL:
             continue
         says_it_all = count_words(section.title) > 7 or re.search(r"[:：]\s*\S", section.title)
-        if section.title and not says_it_all and search.covers(heading):
+        if section.title not in _FILLED_BY_TOOLS and not says_it_all and search.covers(heading):
             title = " ".join(heading.text.split("\n")[0].split())
             yield Fault(
                 translate(search.lang, "The section “{title}” is empty.", title=title),
@@ -68,6 +75,10 @@ def find_empty_sections(search: Search) -> Iterator[Fault]:
                 # A drawing may have been lost on extraction.
                 probable=not search.outline.is_markdown,
             )
+
+
+def _could_be_on_cover(statement: Statement) -> bool:
+    return not (heading_number(statement) or ENDS_SENTENCE.search(statement.text))
 
 
 def find_unclosed_fences(search: Search) -> Iterator[Fault]:

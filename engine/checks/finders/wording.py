@@ -14,7 +14,7 @@ from engine.language import translate
 _BINDING_TITLES = listed(
     "requirement*|acceptance|criteria|functional|nfr*|feature*|rule*|behavio*|constraint*|performance"
     "|reliability|availability|usability|scalability|quality|flow*|user stor*|exception*|edge case*"
-    "|需求|要求|验收|功能|规则|性能|流程|约束|异常"
+    "|definition of done|done when|需求|要求|验收|功能|规则|性能|流程|约束|异常"
 )
 _NARRATIVE_TITLES = listed(
     "why|evidence|background|context|problem|motivation|abstract|introduction|overview|summary|pitch|inspiration"
@@ -31,8 +31,8 @@ BINDS = re.compile(
     r"|必须|应当|应该|不得|确保|保证|务必|需(?!求)"
     r"|(?<![响对相适反供效感回])应(?![用答对聘付收])|(?<![主重摘必只概])要(?![素点])"
 )
-_NUMBERED = re.compile(r"[\s|\[]*[a-z]{1,5}[-_]?\d")
-_PURPOSE = re.compile(r"\bso that\b|\bbecause\b|以便|因为")
+_NUMBERED = re.compile(r"[\s|\[]*(?:[a-z]{1,5}[-_]?\d|[a-z]{6,16}\d+[:：])")
+_PURPOSE = re.compile(r"\bso that\b|\bbecause\b|以便|因为|帮助|辅助|从而")
 _ASIDE = re.compile(r"\b(?:rationale|note):|(?:备注|理由)[:：]")
 _DISCUSSES = re.compile(
     r"\b(?:we(?! must| shall)|i(?! want| need| can|\.e)|would|could|might|seems?|probably"
@@ -45,8 +45,14 @@ _MESSAGE = (
 _MESSAGE_COLUMN = re.compile(rf"{_MESSAGE}\s*$")
 _MESSAGE_FOLLOWS = re.compile(rf"(?:{_MESSAGE}|\b(?:says|reads)|显示)为?\s*[:：]")
 ABOUT_THE_DOCUMENT = re.compile(
-    r"\bthis (?:document|section|spec|specification|srs|prd)\b|[本此该](?:文档?|说明书|章|节)|说明书"
+    r"\bthis (?:document|section|spec|specification|prd)\b|\b(?:srs|requirements)\b(?!\s*[:|])"
+    r"|[本此该](?:文档?|说明书|章|节)|说明书"
 )
+_SETTING = re.compile(
+    r"\b(?:threshold|limit|period|interval) is configurable"
+    r"|(?:自定义|可配置)的?阈值|阈值[^，。]{0,4}(?:自定义|配置)"
+)
+_NEARBY = 200
 _ESSAY_WORDS = 60
 """A paragraph longer than this explains more than it specifies."""
 _EXPLANATION = re.compile(
@@ -72,6 +78,10 @@ def find_terms(search: Search) -> Iterator[Fault]:
             if _counts(search, statement, match)
             and is_whole(statement.folded, *match.span(), any_ending=match[0] in stems)
             and not _is_part_of_name(statement, match)
+            and not (
+                _is_a_setting(statement, match)
+                and (timed.fullmatch(match[0]) or measured.fullmatch(match[0]))
+            )
             and not (timed.fullmatch(match[0]) and has_duration(_timing_context(statement, match)))
             and not (measured.fullmatch(match[0]) and has_quantity(_measure_context(statement, match)))
         ]
@@ -148,7 +158,7 @@ def _counts(search: Search, statement: Statement, match: re.Match[str]) -> bool:
         return True
     if _DISCUSSES.search(folded, start, end) or ABOUT_THE_DOCUMENT.search(folded, start, end):
         return False
-    if search.outline.is_essay and not binding_section:
+    if search.outline.is_long and (statement.shape == "paragraph" or not binding_section):
         return binds
     return binds or statement.shape != "paragraph" or count_words(folded) <= _ESSAY_WORDS
 
@@ -167,6 +177,11 @@ def _is_part_of_name(statement: Statement, match: re.Match[str]) -> bool:
     if word.isupper():
         return word != "ASAP" and not before.lower().endswith("be ")
     return word.istitle() and bool(re.search(r"[a-z] +$", before) or re.match(r" [A-Z][a-z]", after))
+
+
+def _is_a_setting(statement: Statement, match: re.Match[str]) -> bool:
+    """Whether the statement goes on to say that the threshold is the user's to set."""
+    return bool(_SETTING.search(statement.folded, match.end(), match.end() + _NEARBY))
 
 
 def _timing_context(statement: Statement, match: re.Match[str]) -> str:

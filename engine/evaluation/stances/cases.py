@@ -18,6 +18,7 @@ from engine.safe import strip_controls
 
 M = TypeVar("M", bound=BaseModel)
 
+BY_MODEL = "model"
 _DOCUMENT_SUFFIXES = (".md", ".markdown", ".txt", ".rst", ".docx", ".pdf")
 _VAGUE_SMELLS = ("subjective", "ambiguous_adv_adj", "nonverifiable")
 
@@ -42,6 +43,8 @@ class Case:
     """The checks that were labelled; None for all of them."""
     dismissed: tuple[Label, ...] | None = None
     """Set where the labels are partial: then only a finding that matches one of these is a false alarm."""
+    uncorrected: bool = False
+    """True while its key says that a model made the labels."""
 
     def judges(self, check: str) -> bool:
         return self.checks is None or check in self.checks
@@ -61,6 +64,7 @@ class _Defect(BaseModel):
 class _Key(BaseModel):
     defects: list[_Defect]
     checks: list[str] | None = None
+    labelled_by: str | None = None
 
 
 class _Row(BaseModel):
@@ -145,7 +149,8 @@ def _document(path: Path) -> Case:
             f"{path} labels line {line}, but {document.name} ends at line {last}. Update the key."
         )
     labels = tuple(Label(check_id(item.kind), tuple(item.lines), tuple(item.words)) for item in key.defects)
-    return Case(source, labels, checks=None if key.checks is None else frozenset(map(check_id, key.checks)))
+    checks = None if key.checks is None else frozenset(map(check_id, key.checks))
+    return Case(source, labels, checks=checks, uncorrected=key.labelled_by == BY_MODEL)
 
 
 def _statements(path: Path, default_check: str) -> list[Case]:

@@ -83,12 +83,12 @@ async def evaluate(
     model: Model | None,
     repeat: int,
 ) -> Evaluation:
-    notes = unscored_note(cases, checks, model)
+    notes = notes_on_labels(cases, checks, model)
     if model is None and repeat > 1:
         notes.append("Rules give the same findings every time, so they were run once.")
         repeat = 1
     if any(case.dismissed is not None for case in cases):
-        notes.append("Past runs label only what was raised in them, so recall on them is overstated.")
+        notes.append("Past runs label only what a person ruled on, so recall on them is overstated.")
     scored = [case for case in cases if any(map(case.judges, checks))]
     statements = [case for case in scored if case.row is not None]
     defects = sum(bool(case.labels) for case in statements)
@@ -125,15 +125,21 @@ def scored_checks(checklists: Sequence[Checklist], cases: Sequence[Case], *, wit
     return checks
 
 
-def unscored_note(cases: Sequence[Case], checks: Sequence[str], model: Model | None) -> list[str]:
-    left_out = Counter(label.check for case in cases for label in case.labels if label.check not in checks)
-    if not left_out:
-        return []
-    lacking = "check" if model else "rule"
-    return [
-        f"Not scored, for want of a {lacking}: {left_out.total()} of the labelled defects "
-        f"({', '.join(sorted(left_out))})."
-    ]
+def notes_on_labels(cases: Sequence[Case], checks: Sequence[str], model: Model | None) -> list[str]:
+    notes = []
+    if uncorrected := sum(case.uncorrected for case in cases):
+        notes.append(
+            f"{uncorrected} of {len(cases)} cases still have uncorrected model labels, so the figures show "
+            'only agreement with that model. Correct each key, then set its "labelled_by" to "person".'
+        )
+    if left_out := Counter(
+        label.check for case in cases for label in case.labels if label.check not in checks
+    ):
+        notes.append(
+            f"Not scored, for want of a {'check' if model else 'rule'}: {left_out.total()} of the labelled "
+            f"defects ({', '.join(sorted(left_out))})."
+        )
+    return notes
 
 
 async def _measure(

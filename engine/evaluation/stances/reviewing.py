@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 ROLE = "reviewer"
 _STATEMENTS_A_CALL = 10
+_LONGEST_REPLY = 8000
 
 Flags = dict[Case, list[Flag]]
 
@@ -35,6 +36,15 @@ class Model:
     cache: ReplyCache
     roles: dict[str, dict[str, Any]]
     """The project's role overrides."""
+
+    @property
+    def reply_tokens(self) -> int:
+        return min(_LONGEST_REPLY, self.caller.profile(ROLE).context_tokens // 4)
+
+    @property
+    def prompt_tokens(self) -> int:
+        """What leaves room for a reply, and for that reply again if it is sent back."""
+        return self.caller.profile(ROLE).context_tokens - 2 * self.reply_tokens
 
 
 @asynccontextmanager

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from engine.checks.dump import to_yaml
 from engine.evaluation.stances import proposals
 from engine.evaluation.stances.cases import Case
-from engine.evaluation.stances.evaluate import unscored_note
+from engine.evaluation.stances.evaluate import notes_on_labels
 from engine.evaluation.stances.proposals import Proposal, Training
 from engine.evaluation.stances.reviewing import Model, review
 from engine.evaluation.stances.rewording import reword
@@ -72,7 +72,7 @@ async def tune(
         name: Split(cases=len(part), before=Score.of(old), after=Score.of(new))
         for name, part, old, new in zip(Splits._fields, splits, before, after, strict=True)
     }
-    notes = unscored_note(cases, checks, model)
+    notes = notes_on_labels(cases, checks, model)
     few = len(splits.test) < _FEW_CASES
     if few:
         notes.append(f"The test split has only {len(splits.test)} of the cases, so its figures are rough.")
