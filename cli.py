@@ -15,6 +15,7 @@ _MODULES = {
     "prd": "jobs",
     "write": "jobs",
     "review": "jobs",
+    "fix": "fix",
     "sources": "sources",
     "revise": "revisit",
     "overrule": "revisit",

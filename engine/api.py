@@ -55,7 +55,7 @@ def write(kind: str, topic: str, **options: Any) -> Result:
 
 
 def review(files: str | Sequence[str], **options: Any) -> Result:
-    """Review files, which are never changed. Takes `checklists`, `rules_only`, `votes` and `baseline`."""
+    """Review files, and change none. Takes `checklists`, `rules_only`, `votes`, `baseline` and `since`."""
     return run_job(kind="review", files=files, **options)
 
 

@@ -114,6 +114,7 @@ def write(kind: str, topic: str | None, **flags: Any) -> int:
 @click.argument("files", nargs=-1, required=True, metavar="FILE...", type=click.Path(readable=False))
 @click.option("--rules-only", is_flag=True, help="Run only the checks that need no model.")
 @click.option("--baseline", type=FILE, help="An earlier review's JSON: fail only on new findings.")
+@click.option("--since", metavar="RUN|RESULT.json", help="An earlier review: read only what has changed.")
 @debate_options
 @precedent_option
 @running_options

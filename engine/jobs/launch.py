@@ -18,8 +18,10 @@ def inputs_for(job: Job, settings: Settings) -> Inputs:
     inputs = prepare(job, settings)
     if job.from_run:
         return constrained_by(open_run(settings.home, job.from_run), inputs)
-    if whole := kind_of(inputs).opening():
-        inputs.opening, inputs.needs_model = [whole], False
+    kind = kind_of(inputs)
+    inputs.opening = [*inputs.opening, *kind.preamble()]
+    if whole := kind.opening():
+        inputs.opening, inputs.needs_model = [*inputs.opening, whole], False
     return inputs
 
 

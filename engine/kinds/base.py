@@ -19,7 +19,7 @@ from engine.records.entries import Entry, Pinned, Summary, Title
 from engine.records.evidence import BRIEF_SOURCE, Source
 from engine.records.inputs import Inputs
 from engine.records.objection import Objection
-from engine.records.result import Product
+from engine.records.result import BaseResult, Product
 from engine.records.transcript import State, Turn
 from engine.settings import Settings
 
@@ -75,6 +75,14 @@ class Kind(Agenda):
 
     def opening(self) -> Turn | None:
         """The whole of a run that needs no model, if this is one."""
+        return None
+
+    def preamble(self) -> list[Turn]:
+        """What code puts on the record before any model speaks."""
+        return []
+
+    def exported(self, result: BaseResult, path: Path) -> bytes | None:
+        """What `--out` writes there, where that is not the report."""
         return None
 
     def revise(self, state: State, change: Change) -> None:

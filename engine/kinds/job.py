@@ -46,6 +46,8 @@ class Job(Ask):
     fail_on: Severity | None = None
     from_run: str | None = None
     baseline: Path | None = None
+    since: str | Path | None = None
+    """An earlier review: a run, or the file of its JSON result."""
 
     @classmethod
     def of(cls, /, **fields: Any) -> Self:

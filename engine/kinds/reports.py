@@ -89,7 +89,8 @@ def write_output(result: BaseResult, path: Path, *, inputs: Inputs, events: Sequ
     remedy = f"The run is saved: `moot show {result.run_id} --out PATH` writes it elsewhere."
     if any(Path(name).exists() and path.exists() and path.samefile(name) for name in result.brief.files):
         raise InputError(f"{path} is the file under review, which Moot never changes. {remedy}")
-    write_destination(path, _render(result, path.suffix.lower(), inputs, events), remedy)
+    own = registry.kind_of(inputs).exported(result, path)
+    write_destination(path, own or _render(result, path.suffix.lower(), inputs, events), remedy)
 
 
 def write_tasks(result: BaseResult, path: Path) -> None:

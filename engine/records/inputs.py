@@ -6,7 +6,8 @@ from typing import Any
 from engine.records.base import Mode, Record, Severity
 from engine.records.brief import Brief
 from engine.records.checklist import Checklist
-from engine.records.evidence import Source
+from engine.records.evidence import Fact, Source
+from engine.records.objection import Objection
 from engine.records.precedent import AcceptedRecord
 from engine.records.transcript import Turn
 
@@ -15,16 +16,34 @@ RUN_FORMAT = 2
 
 
 class KnownFinding(Record):
-    """A finding as a baseline or a person's ruling names it: never by line or by a model's wording."""
+    """A finding as a baseline or a person's ruling names it: never by line, since lines move."""
 
     check: str
     file: str
     quote: str | None = None
     severity: Severity | None = None
     problem: str | None = None
-    """Kept where there is no quote, so that a person can tell what was ruled on. It is never matched."""
+    """The first release kept it only where there was no quote."""
+    by_rule: bool | None = None
+    """Null where the first release did not say."""
     outcome: str | None = None
     reason: str | None = None
+
+
+class EarlierReview(Record):
+    """What `--since` names, with its files under their present names."""
+
+    run_id: str
+    lines: dict[str, str | None]
+    """By file, the digests of its lines; null where the result holds none."""
+    absent: list[str] = []
+    """Its files that are not under review now."""
+    read_with: list[str] = []
+    rules_only: bool = False
+    findings: list[Objection] = []
+    facts: list[Fact] = []
+    strengths: list[str] = []
+    last_number: int = 0
 
 
 class Inputs(Record):
@@ -55,6 +74,7 @@ class Inputs(Record):
     checklists: list[Checklist] = []
     baseline: list[KnownFinding] = []
     overruled: list[KnownFinding] = []
+    earlier: EarlierReview | None = None
     template: dict[str, Any] | None = None
     """The document kind, for `write`."""
     roles: dict[str, dict[str, Any]] = {}

@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from engine.evidence.secrets import MASK
 from engine.records.base import Severity
-from engine.records.evidence import BRIEF_SOURCE
+from engine.records.evidence import BRIEF_SOURCE, VERBATIM_FORMATS
 from engine.records.inputs import Inputs
 from engine.records.objection import Objection
 from engine.records.result import BaseResult
 from engine.render.labels import Labels
 from engine.render.layout.base import AnyLayout
+from engine.render.patches import UnusablePatchError, edit_of, edited
 from engine.render.phrases import relative_path, shorten
 from engine.safe import one_line, strip_controls
 
@@ -28,12 +30,14 @@ def write_sarif(layout: AnyLayout, inputs: Inputs) -> str:
     findings = [item for item in result.objections if item.outcome in ("upheld", "open")]
     names = list(dict.fromkeys([*layout.checks(), *(finding.check for finding in findings)]))
     seen: Counter[str] = Counter()
+    texts = {each.name: each.text.split("\n") for each in inputs.documents if each.format in VERBATIM_FORMATS}
     results = []
     for finding in sorted(findings, key=lambda item: (item.source or "", item.line or 0)):
         digest = _fingerprint(finding)
         seen[digest] += 1  # The same words can break the same check twice in one file.
         results.append(
             _result(finding, result)
+            | _fixes(finding, texts)
             | {
                 "ruleIndex": names.index(finding.check),
                 "partialFingerprints": {"primaryLocationLineHash": f"{digest}:{seen[digest]}"},
@@ -82,13 +86,14 @@ def _rules(names: list[str], inputs: Inputs) -> list[dict[str, Any]]:
 def _result(finding: Objection, result: BaseResult) -> dict[str, Any]:
     t = Labels(result.brief.lang)
     problem = finding.problem + (t.aside(finding.place) if finding.place else "")
-    text = t.paragraph([problem, finding.suggestion and t("suggestion") + t.colon + finding.suggestion])
+    key, remedy = ("question", finding.question) if finding.question else ("suggestion", finding.suggestion)
+    text = t.paragraph([problem, remedy and t(key) + t.colon + remedy])
     found: dict[str, Any] = {
         "ruleId": one_line(finding.check),
         "level": _LEVELS[finding.severity],
         "message": _message(text),
         "locations": [_location(finding, result)],
-        "baselineState": "unchanged" if finding.in_baseline else "new",
+        "baselineState": "unchanged" if finding.in_baseline or finding.history == "persisting" else "new",
         "properties": {"objection": finding.id, "severity": finding.severity, "outcome": finding.outcome},
     }
     if finding.mentions:
@@ -97,6 +102,26 @@ def _result(finding: Objection, result: BaseResult) -> dict[str, Any]:
             for number, mention in enumerate(finding.mentions, 1)
         ]
     return found
+
+
+def _fixes(finding: Objection, texts: dict[str, list[str]]) -> dict[str, Any]:
+    """The whole line is replaced, since reviewdog takes a column for a count of bytes."""
+    if finding.patch is None or finding.outcome != "upheld" or finding.source not in texts:
+        return {}
+    try:
+        edit = edit_of(finding, texts[finding.source])
+    except UnusablePatchError:
+        return {}
+    line = edited(texts[finding.source][edit.line - 1], [edit])
+    if MASK in line:  # Accepting it would put the mask in place of a key.
+        return {}
+    replacement = {"deletedRegion": {"startLine": edit.line}, "insertedContent": {"text": line}}
+    change = {"artifactLocation": {"uri": _uri(finding.source)}, "replacements": [replacement]}
+    return {
+        "fixes": [
+            {"description": _message(finding.suggestion or finding.problem), "artifactChanges": [change]}
+        ]
+    }
 
 
 def _location(finding: Objection, result: BaseResult) -> dict[str, Any]:

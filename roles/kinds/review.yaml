@@ -9,7 +9,21 @@ shared:
       {% for move in objection.thread if move.action in ("rebutted", "pressed") %}
         {{ move.by }} {{ move.action }}: {{ ([move.text] + move.facts) | join(" ") }}
       {% endfor %}
+    edited_findings: earlier findings whose lines were edited
+    earlier_findings: earlier findings
+    earlier_finding: >-
+      {{ finding.id }} {{ ([finding.target] + finding.related[:3]) | join(",") }}{% if before %} (was "{{ before | truncate(200) }}"){% endif %}:
+      {{ finding.problem | truncate(600 if before else 220) }}
+    finding: >-
+      {{ id }} {{ finding.file }} {{ finding.check }}{% if finding.quote %} at "{{ finding.quote | truncate(200) }}"{% endif %}:
+      {{ finding.problem or "(not recorded; dismissed with: %s)" % finding.reason }}
+  tasks:
+    match: |
+      The objections are new. The earlier findings were made on this document before, and people have dealt with them. Pair an objection with an earlier finding only if it is the same problem, however it is worded, quoted or filed, so that an answer to one answers the other. Sharing a line, a check or a topic is not enough. A wrong pair hides a real problem from the author: in doubt, give none.
   fields:
+    Judged: {reason: a few words}
+    Answered: {id: finding id}
+    Pairing: {id: objection id, earlier: earlier finding's id, reason: a few words}
     Raised:
       problem: what exactly is wrong or missing, and what it would cost, in a sentence or two
       suggestion: the fix in a few words or, where it needs a fact, the question for the author
@@ -21,6 +35,21 @@ shared:
     Triage: {ranked: objection id}
 
 reviewer:
+  tasks:
+    follow_up: |
+      You reviewed {{ subject }} before, and its author has edited it. {% if changed %}New or reworded: {{ changed | join(" ") }}.{% endif +%}
+      {% if edited %}
+      Under `edited`, judge each finding whose lines were edited against the text as it now stands. It is resolved only if the problem is gone, not if it was reworded, moved or partly mended.
+      {% endif %}
+      {% if others %}
+      Under `answered`, list only those of the other earlier findings that the edits bear on. The rest persist.
+      {% endif %}
+      {% if reads %}
+      Under `objections`, raise every real problem that the new or reworded lines bring in, by themselves or against the rest: what disagrees, is wrong, or leaves those who must act on it guessing. Raise nothing about other lines, nothing that an earlier finding covers, and no matter of taste. An empty list is a valid review.
+      Checks: {% for check in checks %}{{ check.name }}{% if check.pack != "core" %} ({{ check.question }}){% endif %}, {% endfor %}or else open.inconsistency, open.ambiguity, open.omission, open.mistake.
+      blocker: following it as written would fail or do harm. major: central work must wait for the answer, or would likely be redone. minor: a competent team would settle it in passing.
+      Give a `patch` only where the document settles the wording; `old` occurs once in the target line. Never make up a number: ask. Ids mean nothing to the author, so quote a few words instead.
+      {% endif %}
   advice:
     review: |
       {% if view != "part" %}
@@ -31,6 +60,10 @@ reviewer:
 
 arbiter:
   tasks:
+    rule_on_new: |
+      These objections are to lines that the author has just edited. The reviewer saw all of {{ subject }}, and you see the lines concerned. Whatever you do not cut is upheld.
+      `cut` what is untrue, misreads the text, is a matter of taste, or repeats another finding. Under `regraded`, correct a wrong severity. blocker: following it as written would fail or do harm. major: central work must wait for the answer, or would likely be redone. minor: a competent team would settle it in passing.
+      Under `ranked`, list those that stand among those already upheld, the costliest first.
     rule: |
       Check each objection against {{ subject }}. Whatever you do not cut is upheld.
       `cut` the noise: what is untrue or misreads the text; what the text answers or puts out of scope; taste; advice that would fit any document; what only comes of turning the file into text; and a repeat that adds nothing to one that you keep (name it). A rebuttal counts only if the text bears it out. A true, specific point is not noise for being small: it stays, as minor.

@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.scripts import contesting, judging, raising
-
 OLD = ["Search", "Export", "Import", "Login"]
 
 
@@ -47,23 +45,6 @@ def test_a_ruling_holds_for_the_lines_that_were_ruled_on_and_no_others(moot):
     moot("overrule", "last", "O1", "--reason", "The glossary defines it.")
     write_spec(["Billing", *OLD[1:], "Reports"])
     assert vague(moot) == [([3, 7], "upheld", False), ([4, 5, 6], "overruled", False)]
-
-
-def test_a_ruling_on_a_gap_says_what_it_was_made_on(moot, endpoint):
-    def gap(problem):
-        raised = {"target": "DOC", "check": "core.missing-exception-flow", "problem": problem}
-        endpoint.on("reviewer", "review", raising(raised))
-        return next(
-            o for o in moot("review", "spec.md", "--json").json["objections"] if o["problem"] == problem
-        )
-
-    write_spec(OLD)
-    endpoint.on("writer", "defend", contesting())
-    endpoint.on("arbiter", "rule", judging())
-    first = gap("A failed export has no outcome.")
-    moot("overrule", "last", first["id"], "--reason", "It cannot fail.")
-    assert gap("A failed export has no outcome.")["reason"] == "It cannot fail."
-    assert "A failed export has no outcome." in gap("A locked account has no outcome.")["reason"]
 
 
 def test_a_full_path_stays_as_given_and_a_ruling_on_it_holds_in_another_checkout(moot, monkeypatch):

@@ -94,12 +94,12 @@ def test_a_review_prints_as_a_compiler_would(piped):
     ) in text
     assert "docs/returns-spec.md: major [core.missing-non-goals]" in text
     later = [
+        "not ready · Score: 4/10",
+        "O1 upheld",
         "set aside",
         "O5 overruled",
-        "not ready · Score: 4/10",
         "Checks performed",
         "Strengths",
-        "1. O1 contradiction, line 7: Choose",
     ]
     positions = [text.index(part) for part in later]
     assert positions == sorted(positions)

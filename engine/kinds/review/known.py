@@ -1,89 +1,113 @@
-"""Match findings with those of a baseline, or with a person's earlier rulings."""
+"""Match findings with those of a baseline, or with a person's rulings, where code can be sure."""
 
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
+from engine.debate.gates import near_identical
 from engine.records.base import CODE, reaches
+from engine.records.evidence import Source
 from engine.records.inputs import KnownFinding
 from engine.records.objection import Objection
+from engine.safe import one_line
 
-Key = tuple[str, str, str]
+_SAME_TEMPLATE = 80
 
 
-def key_of(finding: KnownFinding) -> Key:
-    """Check, file and quote: these hold when lines move and when a model words the problem anew."""
-    return (
-        finding.check,
-        os.path.realpath(finding.file.replace("\\", "/")),
-        " ".join((finding.quote or "").split()),
-    )
+def file_key(name: str) -> str:
+    return os.path.realpath(name.replace("\\", "/"))
+
+
+def identity(known: KnownFinding) -> tuple[str, str, str, str]:
+    return known.check, file_key(known.file), one_line(known.quote or ""), _words(known.problem)
 
 
 def as_known(objection: Objection) -> list[KnownFinding]:
     """An entry for the finding and, where a rule has gathered repeats of a fault, one for each of those."""
-    quotes = [objection.quote, *(m.quote for m in objection.mentions if objection.raised_by == CODE)]
+    by_rule = objection.raised_by == CODE
     return [
         KnownFinding(
-            check=objection.check,
-            file=objection.source or "",
-            quote=quote,
-            severity=objection.severity,
-            problem=None if quote else objection.problem,
+            check=objection.check, file=objection.source or "", quote=quote, severity=objection.severity,
+            problem=objection.problem, by_rule=by_rule,
         )
-        for quote in quotes
-    ]
+        for quote in [objection.quote, *(mention.quote for mention in objection.mentions if by_rule)]
+    ]  # fmt: skip
 
 
-def _excuses(known: KnownFinding, finding: KnownFinding) -> bool:
-    """With no quote, one check can find quite different gaps. A graver one is taken to be another."""
-    return (
-        bool(known.quote)
-        or not (known.severity and finding.severity)
-        or reaches(known.severity, finding.severity)
-    )
+class Known:
+    """The entries about the files under review. Each method gives an entry's position, or None."""
 
+    def __init__(
+        self, entries: Sequence[KnownFinding], documents: Iterable[Source], *, counted: bool
+    ) -> None:
+        """`counted` entries stand for one occurrence each, so that a second copy of an old fault is new."""
+        self.entries, self._counted = entries, counted
+        self._texts = {document.name: document.text for document in documents}
+        names = {file_key(name): name for name in self._texts}
+        self._unused: dict[str | None, list[int]] = defaultdict(list)
+        for position, known in enumerate(entries):
+            self._unused[names.get(file_key(known.file))].append(position)
 
-class Rulings:
-    def __init__(self, rulings: Iterable[KnownFinding]) -> None:
-        self._by_key = {key_of(ruling): ruling for ruling in rulings}
+    def about(self, source: str | None) -> list[int]:
+        return self._unused[source or ""]
 
-    def on(self, objection: Objection) -> KnownFinding | None:
-        if not self._by_key:
-            return None
-        finding = as_known(objection)[0]
-        ruling = self._by_key.get(key_of(finding))
-        return ruling if ruling and _excuses(ruling, finding) else None
+    def of_rule(self, finding: Objection, line: str, *, alone: bool) -> int | None:
+        """A rule finds the same in the same words. `alone` if it found nothing else in that line."""
+        quote = _spaced(finding.quote)
 
-
-class Baseline:
-    """Each entry excuses one occurrence of a fault, so that a second copy of an old fault is new."""
-
-    def __init__(self, entries: Iterable[KnownFinding]) -> None:
-        self._unused: dict[Key, list[KnownFinding]] = defaultdict(list)
-        for known in entries:
-            self._unused[key_of(known)].append(known)
-
-    def take(self, objection: Objection) -> bool:
-        """Use up an entry for each of the finding's occurrences, if there are enough."""
-        if not self._unused:
-            return False
-        left: dict[Key, list[KnownFinding]] = {}
-        for finding in as_known(objection):
-            key = key_of(finding)
-            alike = left.setdefault(key, list(self._unused[key]))
-            if not (match := next((known for known in alike if _excuses(known, finding)), None)):
+        def is_same(known: KnownFinding) -> bool:
+            if known.check != finding.check or _spaced(known.quote) not in (quote, _spaced(line)):
                 return False
-            alike.remove(match)
-        self._unused |= left
-        return True
+            if _words(known.problem) == _words(finding.problem):
+                return True
+            if not alone or (known.by_rule is False and not (quote and self._counted)):
+                return False
+            # An older entry does not say who raised it, and one check finds many things missing.
+            by_rule = known.by_rule or near_identical(
+                known.problem or finding.problem, finding.problem, _SAME_TEMPLATE
+            )
+            return bool(quote) or (by_rule and reaches(known.severity or finding.severity, finding.severity))
+
+        def is_requoted(known: KnownFinding) -> bool:
+            """A rule quotes a whole line or a sentence of it, and a reviewer perhaps a few words."""
+            old = _spaced(known.quote)
+            same_fault = known.by_rule is False or _words(known.problem) == _words(finding.problem)
+            within = bool(old and quote) and (old in quote or quote in old)
+            return self._counted and known.check == finding.check and same_fault and within
+
+        candidates = [n for n in self.about(finding.source) if self.entries[n].check == finding.check]
+        matches = (n for test in (is_same, is_requoted) for n in candidates if test(self.entries[n]))
+        return self._take(finding, next(matches, None))
+
+    def of_reviewer(self, finding: Objection, line: str) -> int | None:
+        """The same problem in the same words, unless it was found in another line that still stands."""
+        places = " ".join(map(_spaced, [line, *(mention.quote for mention in finding.mentions)]))
+
+        def is_same(known: KnownFinding) -> bool:
+            if _words(known.problem) != _words(finding.problem):
+                return False
+            if not (quote := _spaced(known.quote)):
+                # With no quote to go by, a graver gap may be another.
+                return reaches(known.severity or finding.severity, finding.severity)
+            return (
+                not finding.line or quote in places or quote not in _spaced(self._texts[finding.source or ""])
+            )
+
+        return self._take(
+            finding, next((n for n in self.about(finding.source) if is_same(self.entries[n])), None)
+        )
+
+    def _take(self, finding: Objection, position: int | None) -> int | None:
+        if self._counted and position is not None:
+            self.about(finding.source).remove(position)
+        return position
 
 
-def marked_against(entries: Sequence[KnownFinding], objections: Iterable[Objection]) -> list[Objection]:
-    baseline = Baseline(entries)
-    return [
-        objection.model_copy(update={"in_baseline": True})
-        if objection.outcome == "upheld" and baseline.take(objection)
-        else objection
-        for objection in objections
-    ]
+@lru_cache(maxsize=4096)
+def _spaced(text: str | None) -> str:
+    return one_line(text or "")
+
+
+def _words(problem: str | None) -> str:
+    return _spaced(problem).casefold()

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain, count, takewhile
+
+from rapidfuzz import fuzz
 
 from engine.checks.parse import parse
 from engine.evidence.places import place_of
@@ -18,18 +21,33 @@ _LONG_LINE_TOKENS = 400
 class Lines:
     def __init__(self, documents: Sequence[Source]) -> None:
         self.documents = documents
+        self._texts = [document.text.split("\n") for document in documents]
         self._where: dict[str, tuple[int, int | None, str]] = {}
         for index, document in enumerate(documents):
             self._where[self.target(index, None)] = index, None, f"(the file {document.name} as a whole)"
-            for number, line in enumerate(document.text.split("\n"), 1):
-                for count, piece in enumerate(_pieces(line), 1):
-                    suffix = f".{count}" if count > 1 else ""
+            for number, line in enumerate(self._texts[index], 1):
+                for nth, piece in enumerate(_pieces(line), 1):
+                    suffix = f".{nth}" if nth > 1 else ""
                     self._where[self.target(index, number) + suffix] = index, number, piece
 
     def target(self, index: int, line: int | None) -> str:
         if len(self.documents) == 1:
             return "DOC" if line is None else f"L{line}"
         return f"D{index + 1}" + ("" if line is None else f"L{line}")
+
+    def targets_on(self, index: int, line: int) -> list[str]:
+        first = self.target(index, line)
+        return list(takewhile(self._where.__contains__, chain([first], (f"{first}.{n}" for n in count(2)))))
+
+    def holding(self, index: int, line: int, quote: str) -> str | None:
+        """The line's target or, in a long line, that of the piece which is most like the quote."""
+        pieces = self.targets_on(index, line)
+        return max(pieces, key=lambda target: fuzz.partial_ratio(quote, self._where[target][2]), default=None)
+
+    def line_of(self, target: str) -> str:
+        """The whole line; empty for a file as a whole."""
+        index, line, _ = self._where[target]
+        return self._texts[index][line - 1] if line else ""
 
     @cached_property
     def openers(self) -> set[str]:

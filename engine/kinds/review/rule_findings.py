@@ -1,36 +1,76 @@
 """What the rules find in the reviewed files, as objections."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from engine.checks.rules import RuleHit, check_document
-from engine.kinds.review.known import Baseline, Rulings
+from engine.kinds.review.known import Known
 from engine.kinds.review.lines import Lines
-from engine.records.base import CODE
-from engine.records.inputs import Inputs
+from engine.kinds.review.since import Since
+from engine.records.base import CODE, PERSON
+from engine.records.inputs import Inputs, KnownFinding
 from engine.records.objection import Mention, Objection
 
 
-def rule_findings(inputs: Inputs, lines: Lines, rulings: Rulings) -> Iterator[Objection]:
-    """Repeats of a fault are one finding while they stand alike: ruled on, in the baseline, or new."""
-    baseline = Baseline(inputs.baseline)
-    for index, document in enumerate(inputs.documents):
-        for hit in check_document(inputs.checklists, document, inputs.brief.lang):
-            by_standing: dict[object, list[RuleHit]] = defaultdict(list)
-            for occurrence in (hit, *hit.repeats):
-                alone = _objection(lines, index, [occurrence])
-                ruling = rulings.on(alone)
-                standing = (ruling.outcome, ruling.reason) if ruling else baseline.take(alone)
-                by_standing[standing].append(occurrence)
-            yield from (_objection(lines, index, alike) for alike in by_standing.values())
+@dataclass
+class RuleFinding:
+    objection: Objection
+    earlier: Objection | None
+    rulings: list[int] = field(default_factory=list)
+    """The positions of the entries that it matched, here and below."""
+    baseline: list[int] = field(default_factory=list)
 
 
-def _objection(lines: Lines, index: int, occurrences: Sequence[RuleHit]) -> Objection:
-    first, *repeats = occurrences
-    source = lines.documents[index].name
+def rule_findings(inputs: Inputs, lines: Lines, since: Since | None) -> list[RuleFinding]:
+    """Repeats of a fault are one finding while they stand alike: ruled on, in the baseline, known or new."""
+    rulings = Known(inputs.overruled, inputs.documents, counted=False)
+    baseline = Known(inputs.baseline, inputs.documents, counted=True)
+    occurrences = [
+        ((index, number), _objection(lines, index, occurrence))
+        for index, document in enumerate(inputs.documents)
+        for number, hit in enumerate(check_document(inputs.checklists, document, inputs.brief.lang))
+        for occurrence in (hit, *hit.repeats)
+    ]
+    earlier = since.rule_findings_of([each for _, each in occurrences]) if since else {}
+    sharing = Counter((each.check, each.target) for _, each in occurrences)
+    groups: dict[object, list[RuleFinding]] = defaultdict(list)
+    for position, (fault, each) in enumerate(occurrences):
+        found, alone = RuleFinding(each, earlier.get(position)), sharing[each.check, each.target] == 1
+        line = lines.line_of(each.target)
+        if (ruling := rulings.of_rule(each, line, alone=alone)) is not None:
+            found.objection, found.rulings = ruled(each, inputs.overruled[ruling]), [ruling]
+        elif (entry := baseline.of_rule(each, line, alone=alone)) is not None:
+            found.baseline = [entry]
+        standing = found.objection.outcome, found.objection.reason, bool(found.baseline)
+        groups[found.earlier.id if found.earlier else fault, standing].append(found)
+    return [_gathered(alike) for alike in groups.values()]
+
+
+def ruled(finding: Objection, ruling: KnownFinding) -> Objection:
+    ending = {"outcome": ruling.outcome, "reason": ruling.reason or "", "decided_by": PERSON}
+    return finding.model_copy(update=ending)
+
+
+def _objection(lines: Lines, index: int, hit: RuleHit) -> Objection:
     return Objection(
-        id="", round=0, check=first.check, target=lines.target(index, first.line), severity=first.severity,
-        problem=first.problem, suggestion=first.suggestion, source=source, quote=first.quote, raised_by=CODE,
-        guess=first.guess, related=[lines.target(index, repeat.line) for repeat in repeats],
-        mentions=[Mention(source=source, line=r.line, quote=r.quote) for r in repeats if r.line and r.quote],
+        id="", round=0, check=hit.check, target=lines.target(index, hit.line), severity=hit.severity,
+        problem=hit.problem, suggestion=hit.suggestion, source=lines.documents[index].name, line=hit.line,
+        quote=hit.quote, raised_by=CODE, guess=hit.guess, patch=hit.patch,
     )  # fmt: skip
+
+
+def _gathered(alike: Sequence[RuleFinding]) -> RuleFinding:
+    first, *repeats = (each.objection for each in alike)
+    places = {
+        "related": [repeat.target for repeat in repeats],
+        "mentions": [
+            Mention(source=r.source or "", line=r.line, quote=r.quote) for r in repeats if r.line and r.quote
+        ],
+    }
+    return RuleFinding(
+        first.model_copy(update=places),
+        alike[0].earlier,
+        [position for each in alike for position in each.rulings],
+        [position for each in alike for position in each.baseline],
+    )

@@ -1,20 +1,20 @@
 """What a review is told beforehand: a baseline, and the rulings that people have committed."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Literal
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
 from engine.checks.yaml_file import load_yaml
-from engine.errors import InputError
 from engine.evidence.text import read_text
 from engine.files import write_destination
-from engine.kinds.review.known import as_known, key_of
+from engine.kinds.review.earlier import read_result
+from engine.kinds.review.known import as_known, identity
 from engine.records.base import Severity
 from engine.records.inputs import KnownFinding
 from engine.records.objection import Objection
-from engine.records.result import BaseResult
 from engine.render.phrases import relative_path
 
 _HEADER = (
@@ -30,6 +30,7 @@ class _Ruling(BaseModel):
     quote: str = ""
     severity: Severity | None = None
     problem: str | None = None
+    by_rule: bool | None = None
     outcome: Literal["overruled", "accepted_risk"] = "overruled"
     reason: str
 
@@ -53,26 +54,22 @@ def read_rulings(project_dir: Path) -> list[KnownFinding]:
     return [KnownFinding(**ruling.model_dump()) for ruling in load_yaml(path, _Rulings).rulings]
 
 
-def record_ruling(project_dir: Path, objection: Objection) -> None:
-    """Add a person's ruling to the file, or, if they upheld the finding, take any earlier one out."""
-    findings, path = {key_of(finding): finding for finding in as_known(objection)}, rulings_path(project_dir)
-    rulings = [known for known in read_rulings(project_dir) if key_of(known) not in findings]
+def record_ruling(project_dir: Path, objection: Objection, replaced: Sequence[KnownFinding]) -> None:
+    """Add a person's ruling to the file, in place of earlier ones on that finding. Upholding it adds none."""
+    findings, path = as_known(objection), rulings_path(project_dir)
+    outdated = {identity(known) for known in [*findings, *replaced]}
+    rulings = [known for known in read_rulings(project_dir) if identity(known) not in outdated]
     if objection.outcome != "upheld":
         ending = {"outcome": objection.outcome, "reason": objection.reason}
         # The file is committed, so its paths must hold in another checkout.
-        rulings += [f.model_copy(update=ending | {"file": relative_path(f.file)}) for f in findings.values()]
-    entries = [{key: value for key, value in ruling.model_dump().items() if value} for ruling in rulings]
+        each_once = {identity(finding): finding for finding in findings}.values()
+        rulings += [f.model_copy(update=ending | {"file": relative_path(f.file)}) for f in each_once]
+    entries = [ruling.model_dump(exclude_none=True) for ruling in rulings]
+    entries = [{key: value for key, value in entry.items() if value != ""} for entry in entries]
     body = yaml.safe_dump({"rulings": entries}, allow_unicode=True, sort_keys=False, width=1000)
     write_destination(path, _HEADER + body, "Set MOOT_PROJECT_DIR to a writable folder.")
 
 
 def read_baseline(path: Path) -> list[KnownFinding]:
-    try:
-        result = BaseResult.model_validate_json(read_text(path))
-    except ValidationError:
-        result = None
-    if result is None or result.kind != "review":
-        raise InputError(
-            f"{path} is not the JSON result of a review. Make one with `moot review FILE --out {path.name}`."
-        )
-    return [known for found in result.objections if found.outcome == "upheld" for known in as_known(found)]
+    findings = read_result(path).objections
+    return [known for found in findings if found.outcome == "upheld" for known in as_known(found)]

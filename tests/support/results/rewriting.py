@@ -26,7 +26,7 @@ _NOT_PROSE = {
     ),
     *("facts", "certainty", "confidence", "likelihood", "impact", "priority", "severity", "outcome", "topic"),
     *("module", "depends_on", "element", "objection", "action", "by", "raised_by", "decided_by", "where"),
-    *("least_certain", "fixes"),
+    *("least_certain", "fixes", "scope", "history"),
 }
 
 
