@@ -1,16 +1,20 @@
 """A person's change to a finished run, turned into binding objections for the authors concerned."""
 
+from collections.abc import Collection
+
 from pydantic import Field
 
 from engine.debate.context import Action, Task, TurnContext
 from engine.debate.replies import Form, Reply
-from engine.debate.subject import Ids
+from engine.debate.subject import Draft, Ids
+from engine.language import translate
 from engine.records.base import CODE, PERSON
 from engine.records.entries import Requested
-from engine.records.objection import Move, Objection
-from engine.records.transcript import Turn
+from engine.records.objection import Move, Objection, Patch
+from engine.records.transcript import State, Turn
 
 CHANGE_CHECK = "person.change"
+_STANDING = ("upheld", "accepted_risk")
 
 
 class Instruction(Reply):
@@ -55,4 +59,33 @@ def reopened(context: TurnContext, touched: set[str]) -> list[Move]:
         Move(objection=objection.id, by=CODE, round=1, action="pressed", text=reason, outcome="open")
         for objection in context.state.objections.values()
         if objection.outcome == "upheld" and objection.target in touched
+    ]
+
+
+def reconsidered(context: TurnContext, draft: Draft) -> list[Move]:
+    """Open every objection that a model let stand, with what has since changed in its target.
+
+    The arbiter can then find it fixed. A person's ruling stays as it is.
+    """
+    reason, moves = context.gettext("Opened again, since the revision touches its target."), []
+    for objection in context.state.objections.values():
+        was, now = context.state.first_drafts.get(objection.target), draft.get(objection.target)
+        if was and now and objection.outcome in _STANDING and objection.decided_by != PERSON:
+            patch = Patch(element=now.id, before=was.content, after=now.content)
+            moves.append(
+                Move(
+                    objection=objection.id, by=CODE, round=1, action="pressed", text=reason, outcome="open",
+                    patches=[patch] if patch.before != patch.after else [],
+                )
+            )  # fmt: skip
+    return moves
+
+
+def lapsed(state: State, dropped: Collection[str], lang: str) -> list[Move]:
+    """Close the objections to what a revision takes out."""
+    reason = translate(lang, "What it objected to is no longer in the draft.")
+    return [
+        Move.ruling(objection.id, CODE, 0, "withdrawn", reason)
+        for objection in state.objections.values()
+        if objection.target in dropped and objection.outcome in _STANDING
     ]

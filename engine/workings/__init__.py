@@ -2,6 +2,6 @@
 
 from engine.workings.expression import WorkingError, parse
 from engine.workings.prose import shown
-from engine.workings.ranking import break_evens, leader, recomputed
+from engine.workings.ranking import break_evens, figure_of, leader, recomputed
 
-__all__ = ["WorkingError", "break_evens", "leader", "parse", "recomputed", "shown"]
+__all__ = ["WorkingError", "break_evens", "figure_of", "leader", "parse", "recomputed", "shown"]

@@ -49,7 +49,7 @@ def recomputed(
     def now(each: WorkingInput) -> str:
         if each.working:
             return done[each.working].value
-        if _figure(each) != _figure(changed):
+        if figure_of(each) != figure_of(changed):
             return each.value
         # The same figure may be 600 million in one working and 600,000,000 in another.
         return as_text(
@@ -72,7 +72,7 @@ def break_evens(workings: Sequence[Working], excluded: Collection[str] = ()) -> 
     if not leader(workings, excluded):
         return []
     figures = {
-        _figure(i): (w, i) for w in reversed(workings) for i in w.inputs if not i.working and Decimal(i.value)
+        figure_of(i): (w, i) for w in reversed(workings) for i in w.inputs if not i.working and Decimal(i.value)
     }
     flips = [
         min(found, key=_distance)
@@ -82,7 +82,8 @@ def break_evens(workings: Sequence[Working], excluded: Collection[str] = ()) -> 
     return sorted(flips, key=_distance)
 
 
-def _figure(given: WorkingInput) -> object:
+def figure_of(given: WorkingInput) -> object:
+    """Equal for inputs that are one figure, used in several workings."""
     return (given.fact, given.span or given.value) if given.fact else (given.name, given.value, given.unit)
 
 

@@ -2,10 +2,12 @@
 
 from typing import Literal
 
-from engine.kinds.decision.record import Comparison, Verdict
+from engine.kinds.decision.record import Comparison, Disagreement, Verdict
 from engine.kinds.parts import Hazard
 from engine.records.base import Level
 from engine.records.entries import Entry
+from engine.records.result import Previous
+from engine.records.workings import BreakEven
 
 
 class Options(Entry):
@@ -32,8 +34,14 @@ class Closing(Entry):
     would_reverse: list[str] = []
     conditions: list[str] = []
     risks: list[Hazard] = []
+    stakes: str = ""
+    break_evens: list[BreakEven] = []
+    disagreements: list[Disagreement] = []
+    previous: Previous | None = None
 
 
 class Comparisons(Entry):
+    """As the first release stored them. They now stand in each option's `limits`."""
+
     type: Literal["comparisons"] = "comparisons"
     comparisons: list[Comparison] = []

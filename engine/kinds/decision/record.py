@@ -37,6 +37,8 @@ class OptionCase(Part):
     total: float | None = None
     """The weighted mean of the scores, from 1 to 5; null with no criteria."""
     disqualified: bool = False
+    workings: list[str] = []
+    """The ids of those that the case rests on."""
 
 
 class Comparison(Record):
@@ -73,6 +75,8 @@ class Decision(Product):
     order_stable: bool
     """Whether the ruling held with the options in both orders. False in single mode, which asks once."""
     dissent: str
+    stakes: str = ""
+    """What was at stake, and what forced a choice."""
     risks: list[Risk] = []
     would_reverse: list[str] = []
     conditions: list[str] = []
@@ -85,10 +89,11 @@ class Decision(Product):
 
     def concerned_by(self, objection: Objection) -> bool:
         """An objection to an option that lost is no fault of the ruling."""
-        return any(case.id == objection.target and case.option == self.choice for case in self.cases)
+        chosen = (case for case in self.cases if case.option == self.choice)
+        return any(objection.target in (case.id, *case.workings) for case in chosen)
 
     def outcome(self) -> dict[str, Any]:
         ruling = self.model_dump(
-            exclude={"options", "cases", "comparisons", "break_evens", "disagreements", "order_stable"}
+            exclude={"options", "cases", "comparisons", "break_evens", "disagreements", "order_stable", "stakes"}
         )
         return ruling | {"risks": [risk.risk for risk in self.risks]}

@@ -1,13 +1,21 @@
 """The arbiter's part in a decision: choose in both orders, then write the record."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from pydantic import Field
 
 from engine.debate.context import Action, Task, TurnContext, together
 from engine.debate.prompt import PromptContext
-from engine.debate.replies import Form, Reply
-from engine.kinds.decision.cases import Case, cases_turn, options_by_id, show_options
+from engine.debate.replies import OMIT, Form, Reply, only_if
+from engine.kinds.decision.cases import Case, cases_turn
+from engine.kinds.decision.figures import flips
+from engine.kinds.decision.options import options_by_id, show_options
+from engine.kinds.decision.record import Disagreement
+from engine.kinds.decision.reopening import earlier as earlier_entry
+from engine.kinds.decision.sheet import WORKING, Sheet
+from engine.records.result import Previous
+from engine.workings import shown
 from engine.kinds.decision.entries import Closing, Ruling
 from engine.kinds.decision.scoring import is_disqualified, musts_marked, total
 from engine.kinds.parts import Hazard
@@ -15,6 +23,7 @@ from engine.records.base import LEVELS, Level
 from engine.records.transcript import Element, Turn, cited_in
 
 NO_CHOICE = ("insufficient_evidence", "none_qualifies")
+_BREAK_EVENS_THAT_REVERSE = 3
 
 
 class Choice(Reply):
@@ -27,11 +36,26 @@ class Choice(Reply):
     confidence: Level
 
 
+class Conflict(Reply):
+    about: str
+    facts: list[str] = []
+    why: str
+    trusted: str | None = None
+
+
+class Since(Reply):
+    why: str
+    facts: list[str] = []
+
+
 class Afterword(Reply):
     dissent: str
     would_reverse: list[str] = Field(min_length=1, max_length=3)
     conditions: list[str] = Field(default=[], max_length=3)
     risks: list[Hazard] = Field(default=[], max_length=4)
+    stakes: str = ""
+    disagreements: list[Conflict] = Field(default=[], max_length=8)
+    since: Since = Since(why="")
 
 
 class _Argued(Reply):
@@ -49,7 +73,9 @@ def _names_the_gap(reply: Choice) -> list[str]:
 
 def _record(context: TurnContext, options: Sequence[Element]) -> PromptContext:
     """Everything that the arbiter weighs, with the options and what was said of them in the order given."""
-    by_option = [o for option in options for o in context.state.objections.values() if o.target == option.id]
+    state, places = context.state, {option.id: place for place, option in enumerate(options)}
+    workings = sorted(state.of_type(WORKING), key=lambda each: places.get(each.content.get("for_option", ""), -1))
+    by_option = [o for each in [*options, *workings] for o in state.objections.values() if o.target == each.id]
     standing = [
         context.role.phrase(
             "standing", id=option.id, disqualified=is_disqualified(option), total=total(option)
@@ -57,7 +83,14 @@ def _record(context: TurnContext, options: Sequence[Element]) -> PromptContext:
         for option in options
         if is_disqualified(option) or total(option)
     ]
-    prompt = context.prompt().elements(options).history(by_option, "objections", share=0.25)
+    computed = Sheet(state.elements).workings
+    totals = [computed[each.id] for each in workings if each.id in computed and computed[each.id].total]
+    standing += [f"{each.option}: {each.label}: {shown(each.value, each.unit)}" for each in totals]
+    standing += [flip.statement for flip in flips(state, context.inputs.brief.lang)]
+    prompt = context.prompt().elements([*workings, *options]).history(by_option, "objections", share=0.25)
+    if ruling := earlier_entry(state, Ruling):
+        closing = earlier_entry(state, Closing) or Closing()
+        prompt.add("reopened", context.role.phrase("reopened_ruling", ruling=ruling, closing=closing))
     return prompt.add("by_code", "\n".join(standing)).gaps()
 
 
@@ -67,7 +100,7 @@ async def _choose(context: TurnContext, options: Sequence[Element], earlier: Seq
     eligible = [option.id for option in options if not is_disqualified(option)]
     task = Task(
         "decide", prompt, Form(Choice, ruling=[*eligible, *NO_CHOICE]), max_tokens=1200,
-        variables={"tie_break": bool(earlier), "scored": bool(context.inputs.brief.criteria)},
+        variables={"tie_break": bool(earlier), "scored": bool(context.inputs.brief.criteria), "reopened": bool(earlier_entry(context.state, Ruling))},
         about=[*(option.id for option in options), *(choice.ruling for choice in earlier)],
         gate=_names_the_gap, trust_repaired=lambda _: False,
     )  # fmt: skip
@@ -110,10 +143,10 @@ def _ruling_turn(
         {
             "verdict": "decided" if chosen else choice.ruling,
             "choice": chosen.content["option"] if chosen else None,
-            "rationale": choice.rationale,
+            "rationale": _filled(context, choice.rationale),
             "facts": list(dict.fromkeys(choice.facts)),
             "confidence": "low" if is_trial else choice.confidence,
-            "missing_evidence": choice.missing_evidence,
+            "missing_evidence": _filled(context, choice.missing_evidence),
             "order_stable": order_stable,
         }
     )
@@ -140,20 +173,53 @@ def _closing(
         if option.content["option"] == choice
         for mark in musts_marked(option, "unknown")
     ]
+    said = Afterword.model_validate(_filled(context, said.model_dump(include=set(Afterword.model_fields))))
+    break_evens = flips(context.state, context.inputs.brief.lang)
+    reversing = [flip.statement for flip in break_evens if flip.leader == choice]
     return Closing(
         dissent=said.dissent,
-        would_reverse=said.would_reverse,
+        would_reverse=said.would_reverse + reversing[:_BREAK_EVENS_THAT_REVERSE],
         conditions=unknown + said.conditions,
         risks=said.risks,
+        stakes=said.stakes,
+        break_evens=break_evens,
+        disagreements=[
+            Disagreement(**conflict.model_dump(exclude={"facts"}), facts=facts)
+            for conflict in said.disagreements
+            if len(facts := list(dict.fromkeys(filter(None, [*conflict.facts, conflict.trusted])))) > 1
+        ],
+        previous=_previous(context, said.since),
+    )
+
+
+def _filled(context: TurnContext, value: Any) -> Any:
+    """No patch follows the ruling, so its figures can be written out."""
+    return Sheet(context.state.elements).filled(value, context.inputs.brief.lang)
+
+
+def _previous(context: TurnContext, since: Since) -> Previous | None:
+    if not (was := earlier_entry(context.state, Ruling)):
+        return None
+    now, old = context.state.required(Ruling), {fact.id for fact in context.state.turns[0].facts}
+    cited = [key for key in dict.fromkeys([*since.facts, *now.facts]) if key not in old]
+    return Previous(
+        run_id=context.inputs.parent_run_id or "",
+        choice=was.choice,
+        verdict=was.verdict,
+        changed=(was.verdict, was.choice) != (now.verdict, now.choice),
+        why=since.why or now.rationale,
+        facts=[key for key in cited if key in since.facts] or cited,
+        would_reverse=(earlier_entry(context.state, Closing) or Closing()).would_reverse,
     )
 
 
 async def _structure(context: TurnContext) -> Turn:
     options, ruling = context.state.of_type("option"), context.state.required(Ruling)
     prompt = _record(context, options).add("your_ruling", context.role.phrase("ruling", ruling=ruling))
-    said = await context.ask_or_fail(
-        Task("record", prompt, Form(Afterword), 1500, {"verdict": ruling.verdict})
-    )
+    was = earlier_entry(context.state, Ruling)
+    form = Form(Afterword, trusted=prompt.citable, since=only_if(was))
+    variables = {"verdict": ruling.verdict, "reopened": bool(was)}
+    said = await context.ask_or_fail(Task("record", prompt, form, 3000, variables))
     return Turn(entries=[_closing(context, options, ruling.choice, said)])
 
 
@@ -162,7 +228,7 @@ async def _decide_alone(context: TurnContext) -> Turn:
     options = options_by_id(context)
     prompt = context.prompt().add("options", show_options(options))
     form = Form(
-        WholeDecision, cases=options, ruling=[*options, *NO_CHOICE], **context.subject.choices("option", {})
+        WholeDecision, cases=options, ruling=[*options, *NO_CHOICE], trusted=prompt.citable, since=OMIT, **context.subject.choices("option", {})
     )
 
     def gate(reply: WholeDecision) -> list[str]:

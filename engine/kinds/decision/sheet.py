@@ -1,0 +1,154 @@
+"""The workings of a draft: bound, computed in order, and kept current in the sentences that use them."""
+
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from graphlib import CycleError, TopologicalSorter
+from typing import Any
+
+from engine.debate.subject import Content, Draft
+from engine.evidence.library import Library
+from engine.language import translate
+from engine.records.transcript import Element, cited_in
+from engine.records.workings import Working, WorkingInput
+from engine.workings.compute import bound_input, worked_out
+from engine.workings.expression import WorkingError, names_in, parse
+from engine.workings.measures import measure_of
+from engine.workings.prose import filled, rewritten
+
+WORKING = "working"
+
+
+class Sheet:
+    """What the workings of a draft come to. Their inputs have been bound, so no source is needed."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft = draft
+        self._elements = {key: element for key, element in draft.items() if element.type == WORKING}
+        self._ids = {e.content["name"]: key for key, e in reversed(self._elements.items())}
+        self._ids |= {key: key for key in self._elements}
+        self.workings: dict[str, Working] = {}
+        """By id, each after those that it uses."""
+        self.refusals: dict[str, str] = {}
+        for key in self._in_order():
+            try:
+                self.workings[key] = self._computed(self._elements[key])
+            except WorkingError as refusal:
+                self.refusals[key] = str(refusal)
+
+    @property
+    def named(self) -> dict[str, Working]:
+        """By name, and by id."""
+        return {name: self.workings[key] for name, key in self._ids.items() if key in self.workings}
+
+    def knows(self, name: str) -> bool:
+        return name in self._ids
+
+    def behind(self, ids: Iterable[str]) -> list[str]:
+        """These workings, and all that they use."""
+        found = list(dict.fromkeys(ids))
+        for key in found:
+            found += [used for used in self._uses(key) if used not in found]
+        return found
+
+    def filled(self, value: Any, lang: str) -> Any:
+        """A JSON value with the placeholders in its texts replaced."""
+        named, missing = self.named, translate(lang, "[not computed]")
+
+        def fill(text: str) -> str:
+            text = filled(text, named)
+            return re.sub(r"\{(\w+)\}", lambda found: missing if self.knows(found[1]) else found[0], text)
+
+        return rewritten(value, fill) if self._elements else value
+
+    def _uses(self, key: str) -> list[str]:
+        content = self._elements[key].content
+        own = {each["name"] for each in content["inputs"]}
+        with suppress(WorkingError):
+            names = names_in(parse(content["expression"]))
+            return [self._ids[name] for name in names if name in self._ids and name not in own]
+        return []
+
+    def _in_order(self) -> list[str]:
+        graph = {key: self._uses(key) for key in self._elements}
+        while True:
+            try:
+                TopologicalSorter(graph).prepare()
+                break
+            except CycleError as cycle:
+                for key in cycle.args[1]:
+                    self.refusals[key], graph[key] = "it depends on itself", []
+        order: dict[str, None] = {}
+
+        def visit(key: str) -> None:
+            if key not in order:
+                for used in graph[key]:
+                    visit(used)
+                order[key] = None
+
+        for key in graph:
+            visit(key)
+        return [key for key in order if key not in self.refusals]
+
+    def _computed(self, element: Element) -> Working:
+        content = element.content
+        if self._ids[content["name"]] != element.id:
+            raise WorkingError(f"another working is named {content['name']}")
+        if refused := next((each["refused"] for each in content["inputs"] if "refused" in each), None):
+            raise WorkingError(refused)
+        option_id, purpose = content.get("for_option"), content.get("purpose", "part")
+        option = self._draft.get(option_id or "")
+        draft = Working(
+            id=element.id, option=option.content["option"] if option else option_id, value="",
+            total=purpose if option_id and purpose != "part" else None,
+            inputs=[WorkingInput(**each, fact=next(iter(each["facts"]), None)) for each in content["inputs"]],
+            **{name: content[name] for name in ("label", "expression", "unit")},
+        )  # fmt: skip
+        for other in (each for each in self.workings.values() if each.total and draft.total):
+            if other.option == draft.option:
+                raise WorkingError(f"an option has one total, and {other.label} is this one's: mark the rest 'part'")
+            if (other.total, measure_of(other.unit)) != (draft.total, measure_of(draft.unit)):
+                raise WorkingError(f"totals must be comparable, and another is a {other.total} in '{other.unit}'")
+        return worked_out(draft, self.named)
+
+
+def is_blank(content: Mapping[str, Any]) -> bool:
+    """Whether it has neither a number nor a formula, so that there is nothing to mend."""
+    with suppress(WorkingError):
+        return not parse(content["expression"])
+    return not any(re.search(r"\d", each["value"]) for each in content["inputs"])
+
+
+def computed(draft: Draft, library: Library, lang: str) -> dict[str, Element]:
+    """The draft with each working's inputs bound, and its value or the reason why it has none."""
+    result = dict(draft)
+    for element in (each for each in draft.values() if each.type == WORKING):
+        inputs = [_bound(each, library) for each in element.content["inputs"]]
+        content = {key: value for key, value in element.content.items() if key not in ("value", "refused")}
+        result[element.id] = element.model_copy(update={"content": content | {"inputs": inputs}})
+    sheet = Sheet(result)
+    for key in [*sheet.workings, *sheet.refusals]:
+        refusal, content = sheet.refusals.get(key), result[key].content
+        update = {
+            "content": content | ({"refused": refusal} if refusal else {"value": sheet.workings[key].value}),
+            "facts": cited_in(content),
+            "flagged": refusal and refused(content["label"], refusal, lang),
+        }
+        result[key] = result[key].model_copy(update=update)
+    return result
+
+
+def refused(label: str, reason: str, lang: str) -> str:
+    return translate(lang, "Code refused the working “{label}”: {reason}.", label=label, reason=reason)
+
+
+def _bound(given: Content, library: Library) -> Content:
+    written, ids = {name: given[name] for name in ("name", "value", "unit")}, given.get("facts", [])
+    try:
+        if unknown := [key for key in ids if key not in library]:
+            raise WorkingError(f"there is no fact {unknown[0]}")
+        bound = bound_input(**written, facts=[library[key] for key in ids])
+    except WorkingError as refusal:
+        return written | {"facts": ids, "refused": str(refusal)}
+    holder_first = sorted(ids, key=lambda key: key != bound.fact)
+    return written | {"value": bound.value, "facts": holder_first, "span": bound.span and list(bound.span)}
