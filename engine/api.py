@@ -68,7 +68,7 @@ def revise(run: str, change: str = "", **options: Any) -> Result:
 
     `run` may also be a decision record's file, which is reopened.
 
-    Takes `must`, `drop_must`, `options`, `sources`, `edited`, `name` and `rounds`.
+    Takes `must`, `drop_must`, `options`, `drop_options`, `sources`, `edited`, `name` and `rounds`.
     """
     return _wait(_revision(run, change, **options))
 
@@ -187,6 +187,7 @@ def _revision(
     must: Sequence[str] = (),
     drop_must: Sequence[str] = (),
     options: Sequence[str] = (),
+    drop_options: Sequence[str] = (),
     sources: Sequence[str] = (),
     edited: str | Path | None = None,
     name: str | None = None,
@@ -196,7 +197,9 @@ def _revision(
     agents: Mapping[str, Any] | None = None,
     **flags: Any,
 ) -> _Work:
-    asked = Change(change, must, drop_must, options, sources, Path(edited) if edited else None, name)
+    asked = Change(
+        change, must, drop_must, options, sources, Path(edited) if edited else None, name, drop_options
+    )
     if run.lower().endswith((".md", ".markdown")):
         from engine.jobs.reopen import reopened
 

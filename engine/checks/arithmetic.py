@@ -68,7 +68,7 @@ def worked_out(text: str, figures: Sequence[Figure]) -> Iterator[tuple[Figure, S
 
 
 def wrong_sums(text: str) -> list[str]:
-    """The sums, as written, that no fair reading makes right. One that is only partly in figures is let be."""
+    """The sums, as written, that no fair reading makes right. One that is partly in words is let be."""
     if not re.search(r"[=＝≈(（]|equals|totals|makes|comes to|等于|[合共]计", text):
         return []
     plain = _ASIDES.sub(lambda match: " " * len(match[0]), text)

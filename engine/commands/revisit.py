@@ -25,6 +25,9 @@ _SCHEMAS = ("result", "decision", "prd", "document", "review")
 @must_option
 @click.option("--drop-must", multiple=True, metavar="TEXT", help="A must-have to drop, as typed. Repeatable.")
 @click.option("--option", "options", multiple=True, metavar="TEXT", help="Add an option to a decision.")
+@click.option(
+    "--drop-option", "drop_options", multiple=True, metavar="TEXT", help="An option to drop, as typed."
+)
 @click.option("--edited", type=FILE, help="The run's .md or .docx export, with your edits.")
 @click.option("--name", metavar="TEXT", help="A new title for a PRD or a document.")
 @source_option

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from engine.checks.arithmetic import wrong_sums
 from engine.checks.figures import KnownFigures
 from engine.evidence.library import Library
 from engine.kinds.base import Kind
@@ -16,7 +17,7 @@ from engine.records.evidence import BRIEF_SOURCE, Coverage, in_source_order
 from engine.records.inputs import Inputs
 from engine.records.objection import Objection, ReviewerScore
 from engine.records.precedent import Precedent, Precedents
-from engine.records.result import UnsourcedFigure
+from engine.records.result import Product, UnsourcedFigure
 from engine.records.transcript import State, fold, strings_in
 from engine.records.usage import Usage
 from engine.runs.changes import changes_between
@@ -33,6 +34,8 @@ def assemble(kind: Kind, library: Library, events: Sequence[Event], notices: Ite
     starts = [event.content for event in events if isinstance(event.content, Started)]
     objections = kind.objections(state)
     coverage = _coverage(inputs, state, library)
+    draft, product = kind.readable(state.elements), kind.product(state)
+    texts = {element.id: element.text() for element in draft.values()} | kind.claims(state)
     warned = [
         *notices,
         *(state.latest(Notices) or Notices()).notices,
@@ -45,21 +48,23 @@ def assemble(kind: Kind, library: Library, events: Sequence[Event], notices: Ite
         ),
         *(Notice(code="debate", text=text) for text in state.warnings),
         *kind.notices(state),
+        *_wrong_sums(texts, objections, product, inputs.brief.lang),
     ]
     firsts = {notice.text: notice for notice in reversed(warned)}
     return Result(
         **inputs.model_dump(include={"run_id", "parent_run_id", "created_at", "kind", "mode", "brief"}),
         **stopped.model_dump(exclude={"type"}),
-        **kind.product(state),
+        **product,
+        **kind.beside_product(state),
         models=starts[-1].models if starts else {},
         rounds=state.round,
         facts=in_source_order(state.facts.values()),
         objections=objections,
         reviewer_score=_score(objections),
-        unsourced_figures=list(_unsourced(kind, state)),
+        unsourced_figures=list(_unsourced(kind, state, texts)),
         precedents=_precedents(inputs, state),
         least_certain=_least_certain(state),
-        changes=changes_between(before, state.elements) if (before := inherited(state)) else [],
+        changes=changes_between(kind.readable(before), draft) if (before := inherited(state)) else [],
         coverage=coverage,
         notices=[firsts[text] for text in dict.fromkeys(notice.text for notice in warned)],
         usage=Usage.of(calls_in(events), wall_seconds(events)),
@@ -118,8 +123,22 @@ def _evidence_notices(inputs: Inputs, coverage: Coverage) -> Iterator[Notice]:
         yield Notice(code="unread", text=text)
 
 
-def _unsourced(kind: Kind, state: State) -> Iterator[UnsourcedFigure]:
-    texts = {element.id: element.text() for element in state.elements.values()} | kind.claims(state)
+def _wrong_sums(
+    texts: dict[str, str], objections: Iterable[Objection], product: dict[str, Product], lang: str
+) -> Iterator[Notice]:
+    """Those that their authors did not mend. The product is read too, for texts that belong to no element."""
+    said = {o.id: "\n".join([o.problem, o.suggestion, *(move.text for move in o.thread)]) for o in objections}
+    rest = {name: "\n".join(strings_in(value.model_dump())) for name, value in product.items()}
+    seen = set()
+    for where, text in [*texts.items(), *said.items(), *rest.items()]:
+        for written in wrong_sums(text):
+            if where not in rest or written not in seen:
+                warning = translate(lang, "{where}: the sum “{sum}” is wrong.", where=where, sum=written)
+                yield Notice(code="arithmetic", text=warning, about=where)
+            seen.add(written)
+
+
+def _unsourced(kind: Kind, state: State, texts: dict[str, str]) -> Iterator[UnsourcedFigure]:
     if not any(texts.values()):
         return
     sources = [source.text for source in [*kind.inputs.sources, *state.sources]]

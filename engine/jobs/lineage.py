@@ -101,7 +101,7 @@ def changed(
         inputs.new_sources = [source.name for source in fresh]
         brief.sources = list(dict.fromkeys([*brief.sources, *change.sources]))
     requested = [line for line in requested if line]
-    if not (requested or name or change.edited or change.options or change.sources):
+    if not (requested or name or change.edited or change.options or change.drop_options or change.sources):
         raise InputError(
             "There is nothing to change. Describe the change, or give --must, --drop-must or --edited."
         )

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from engine.debate.selector import Agenda
+from engine.debate.subject import Draft
 from engine.errors import InputError
 from engine.evidence.load import reading_warnings
 from engine.evidence.secrets import masked
@@ -87,8 +88,9 @@ class Kind(Agenda):
 
     def revise(self, state: State, change: Change) -> None:
         """Refuse a change that does not suit this kind, or put its own part of it into the child's inputs."""
-        if change.options:
-            raise InputError("--option belongs to a decision. Leave it out.")
+        if change.options or change.drop_options:
+            flag = "--option" if change.options else "--drop-option"
+            raise InputError(f"{flag} belongs to a decision. Leave it out.")
 
     def constraints(self, state: State, lang: str) -> list[str]:
         """What a finished run binds a later one to. With nothing, `--from` cannot name it."""
@@ -105,6 +107,14 @@ class Kind(Agenda):
     @abstractmethod
     def product(self, state: State) -> dict[str, Product]:
         """The result's typed field by its name, such as `prd`, assembled by code from what is settled."""
+
+    def beside_product(self, state: State) -> dict[str, Any]:
+        """Further fields of the result, such as `workings`."""
+        return {}
+
+    def readable(self, draft: Draft) -> Draft:
+        """The elements as a person reads them, with placeholders filled in."""
+        return draft
 
     def objections(self, state: State) -> list[Objection]:
         """As the result lists them."""

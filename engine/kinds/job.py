@@ -72,6 +72,7 @@ class Change:
     sources: Sequence[str] = ()
     edited: Path | None = None
     name: str | None = None
+    drop_options: Sequence[str] = ()
 
 
 def cleaned(text: str) -> str:

@@ -73,8 +73,9 @@ def locate(value: Decimal, unit: str, fact: Fact, beside: str = "") -> Span:
             return reading.span
     named = [" ".join(filter(None, [r.quantity.text, r.rate, r.label and f"({r.label})"])) for r in found]
     raise WorkingError(
-        f"{fact.id} does not hold {value:f} in '{unit}'; it holds {'; '.join(named[:_MOST_NAMED]) or 'no figure'}. "
-        "Give the figure as quoted, with its sign, scale, currency and period, and do any sum in the expression"
+        f"{fact.id} does not hold {value:f} in '{unit}'; it holds "
+        f"{'; '.join(named[:_MOST_NAMED]) or 'no figure'}. Give the figure as quoted, with its sign, scale, "
+        "currency and period, and do any sum in the expression"
     )
 
 

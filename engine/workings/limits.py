@@ -54,7 +54,5 @@ def margin(need: Amount, limit: Amount) -> Fraction:
         y for p in periods for _, y in p
     )
     if not ((alike or not units) and same_period):
-        raise WorkingError(
-            f"{need.text} and {limit.text} are not in the same unit: convert one in a working, with a quoted rate"
-        )
+        raise WorkingError(f"{need.text} and {limit.text} are not in the same unit: convert one in a working")
     return Fraction(need.value) * first.size - Fraction(limit.value) * second.size

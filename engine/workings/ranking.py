@@ -68,11 +68,14 @@ def recomputed(
 
 
 def break_evens(workings: Sequence[Working], excluded: Collection[str] = ()) -> list[Flip]:
-    """For each input that can flip the ranking between 0 and ten times its value; the most sensitive first."""
+    """Of each input that flips the ranking between 0 and ten times its value, the most sensitive first."""
     if not leader(workings, excluded):
         return []
     figures = {
-        figure_of(i): (w, i) for w in reversed(workings) for i in w.inputs if not i.working and Decimal(i.value)
+        figure_of(i): (w, i)
+        for w in reversed(workings)
+        for i in w.inputs
+        if not i.working and Decimal(i.value)
     }
     flips = [
         min(found, key=_distance)

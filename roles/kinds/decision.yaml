@@ -37,12 +37,13 @@ shared:
     Reckoning:
       plan: what must be worked out, which figures replace which, and what is left out and why
       obsolete: the name of an earlier working that is no longer needed
-    Written:
+    Written: &working
       name: a short unique snake_case name
       label: what it is, in a few words for a reader
       for_option: option id
       expression: arithmetic over names
       unit: the result's unit
+    WorkingFields: *working
     Input:
       name: a snake_case name that a reader understands
       value: the number alone, as quoted
@@ -54,7 +55,9 @@ shared:
       about: what the passages disagree on
       why: why the ruling trusts the one that it does
       trusted: fact id
-    Since: {why: "what is new, and why it changes the ruling or does not, in one to three sentences"}
+    Since:
+      why: what is new, and why it changes the ruling or does not, in one to three sentences
+      departs: your ruling is another course of action than the earlier one
     MustMarked: {reason: "one sentence, with the figures"}
     Scored: {reason: "one sentence, with the figures"}
     Choice:

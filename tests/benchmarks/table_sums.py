@@ -3,8 +3,8 @@
     python -m tests.benchmarks.table_sums PATH
 
 PATH has a JSON object a line: `table` (rows of cells), `paragraphs`, and `questions` with `derivation`,
-`answer` and `scale`, as in TAT-QA. Each table is saved as Markdown and read as a user's file is. A script stands
-in for the model: each number of a derivation becomes an input, bound to the first passage that holds it.
+`answer` and `scale`, as in TAT-QA. Each table is saved as Markdown and read as a user's file is. A script
+stands in for the model: each number of a derivation becomes an input, bound to a passage that holds it.
 A working has no result for a model to alter, so the altered result is tried in a sentence that shows the sum.
 """
 

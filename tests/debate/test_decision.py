@@ -36,7 +36,7 @@ def test_a_sound_draft_converges_in_one_round(moot, endpoint):
     assert (result["decision"]["choice"], result["decision"]["order_stable"]) == (JUNE, True)
     assert (result["prd"], result["document"]) == (None, None)
     assert speakers_of(result["run_id"]) == [
-        "researcher research", "writer draft", "reviewer review",
+        "researcher research", "writer reckon", "writer draft", "reviewer review",
         "arbiter rule", "arbiter decide", "arbiter structure",
     ]  # fmt: skip
     fact = next(fact for fact in result["facts"] if fact["id"] == "F7")

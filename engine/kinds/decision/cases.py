@@ -12,8 +12,8 @@ from engine.debate.subject import Content
 from engine.kinds.decision.limits import Limit, selectable
 from engine.kinds.decision.options import options_by_id, show_options
 from engine.kinds.decision.reckoning import settled
-from engine.kinds.decision.sheet import WORKING, Sheet
 from engine.kinds.decision.record import Mark
+from engine.kinds.decision.sheet import WORKING, Sheet
 from engine.kinds.parts import inherited
 from engine.records.transcript import Element, Turn, cited_in, strings_in
 from engine.workings.prose import placeholders
@@ -76,7 +76,9 @@ def cases_turn(context: TurnContext, written: Mapping[str, RevisedCase]) -> Turn
         fields = {name: value for name, value in reply.content().items() if value} if reply else {}
         content: Content = {"option": option, "case": before.content["case"] if before else ""}
         if before and "limits" in before.content:
-            content["limits"] = [] if reply and "limits" in reply.model_fields_set else before.content["limits"]
+            content["limits"] = (
+                [] if reply and "limits" in reply.model_fields_set else before.content["limits"]
+            )
         content |= context.subject.from_reply("option", fields, before)
         marked = {mark["must"]: mark for mark in content["musts"]}
         unmarked = {"status": "unknown", "reason": context.gettext("Not assessed."), "facts": []}
@@ -117,7 +119,11 @@ async def _cases(context: TurnContext, options: Mapping[str, str], batch: Sequen
     prompt = context.prompt().add("options", show_options(options)).gaps()
     prompt.elements([*context.state.of_type(WORKING), *earlier])
     sheet = Sheet(draft)
-    figures = [] if context.role.most.get("limits") == 0 else selectable(prompt.citable, context.library, sheet, _MOST_LISTED_FIGURES)
+    figures = (
+        []
+        if context.role.most.get("limits") == 0
+        else selectable(prompt.citable, context.library, sheet, _MOST_LISTED_FIGURES)
+    )
     comparable = figures is None or len(figures) > 1
     prompt.add("figures", "\n".join(figures or []) if comparable else "")
     form = Form(

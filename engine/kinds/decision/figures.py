@@ -29,11 +29,15 @@ def flips(state: State, lang: str) -> list[BreakEven]:
         }  # fmt: skip
         if at > Decimal(given.value):
             statement = translate(
-                lang, "“{rival}” overtakes “{leader}” if {input} ({label}) rises from {value} to {at}.", **words
+                lang,
+                "“{rival}” overtakes “{leader}” if {input} ({label}) rises from {value} to {at}.",
+                **words,
             )
         else:
             statement = translate(
-                lang, "“{rival}” overtakes “{leader}” if {input} ({label}) falls from {value} to {at}.", **words
+                lang,
+                "“{rival}” overtakes “{leader}” if {input} ({label}) falls from {value} to {at}.",
+                **words,
             )
         found.append(
             BreakEven(
@@ -62,10 +66,14 @@ def relied_on(option: Element, state: State, sheet: Sheet) -> list[str]:
     return sheet.behind([*own, *(key for key in limits if key in sheet.workings), *used])
 
 
-def figure_links(texts: Mapping[str, str], cited: Mapping[str, list[str]], state: State) -> Iterator[FigureLink]:
+def figure_links(
+    texts: Mapping[str, str], cited: Mapping[str, list[str]], state: State
+) -> Iterator[FigureLink]:
     """A figure leads to a working, to a quote that its text cites, or to one that a working uses."""
     workings = sorted(Sheet(state.elements).workings.values(), key=lambda each: not each.total)
     inputs = [key for each in workings for key in each.facts]
     for where, text in texts.items():
-        facts = [state.facts[key] for key in dict.fromkeys([*cited.get(where, []), *inputs]) if key in state.facts]
+        facts = [
+            state.facts[key] for key in dict.fromkeys([*cited.get(where, []), *inputs]) if key in state.facts
+        ]
         yield from links(where, text, workings, facts)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from engine.debate.answer import MEND
 from engine.debate.context import Stage, Step
 from engine.debate.replies import Narrowing, Reply
 from engine.debate.research import researching
@@ -10,19 +11,18 @@ from engine.debate.roles import KINDS_DIR
 from engine.debate.ruling import CHECK_PATCHES, RULE, mended
 from engine.debate.subject import Content, Draft, ElementType, criterion_labels, must_labels
 from engine.errors import InputError
+from engine.evidence.library import Library
 from engine.kinds.base import Kind
 from engine.kinds.decision.cases import DRAFT, CaseChanges, MustMarked, Scored, refused_limits, uncited_marks
-from engine.debate.answer import MEND
-from engine.evidence.library import Library
+from engine.kinds.decision.entries import Closing, Comparisons, Ruling
 from engine.kinds.decision.figures import comparisons, figure_links, relied_on
 from engine.kinds.decision.options import LIST_OPTIONS
 from engine.kinds.decision.reckoning import RECKON, WorkingFields, settled
-from engine.kinds.decision.reopening import current, dropping, earlier as earlier_entry
-from engine.kinds.decision.sheet import WORKING, Sheet
-from engine.workings import shown
-from engine.kinds.decision.entries import Closing, Comparisons, Ruling
 from engine.kinds.decision.record import Decision, OptionCase
+from engine.kinds.decision.reopening import current, dropping
+from engine.kinds.decision.reopening import earlier as earlier_entry
 from engine.kinds.decision.scoring import is_disqualified, total
+from engine.kinds.decision.sheet import WORKING, Sheet
 from engine.kinds.decision.verdict import DECIDE, DECIDE_ALONE, STRUCTURE
 from engine.kinds.job import Change, Job, distinct
 from engine.kinds.parts import inherited, part_fields
@@ -33,6 +33,7 @@ from engine.records.objection import Objection
 from engine.records.result import Product
 from engine.records.transcript import INHERIT, Element, State, cited_in
 from engine.settings import Settings
+from engine.workings import shown
 
 _MOST_OPTIONS = 12
 # Sources this short are shown whole, so the writer's sums need not wait for the researcher.
@@ -48,7 +49,10 @@ class DecisionKind(Kind):
     family = "decision"
     prompts = KINDS_DIR / "decision.yaml"
     asks_for = "question"
-    types = {"option": ElementType("OPT", "writer", CaseChanges, fixed=True), WORKING: ElementType("W", "writer", WorkingFields)}
+    types = {
+        "option": ElementType("OPT", "writer", CaseChanges, fixed=True),
+        WORKING: ElementType("W", "writer", WorkingFields),
+    }
     references = frozenset({"inputs", "expression", "limits"})
     lasting = (*Kind.lasting, Ruling, Closing)
     covering = ("option",)
@@ -73,8 +77,12 @@ class DecisionKind(Kind):
         dropped = distinct(change.drop_options, "--drop-option")
         if unknown := [option for option in dropped if option not in earlier]:
             known = "; ".join(f"'{option}'" for option in earlier)
-            raise InputError(f"'{unknown[0]}' is not an option of that run. Type it as it stands there: {known}.")
-        options = [option for option in distinct([*earlier, *change.options], "--option") if option not in dropped]
+            raise InputError(
+                f"'{unknown[0]}' is not an option of that run. Type it as it stands there: {known}."
+            )
+        options = [
+            option for option in distinct([*earlier, *change.options], "--option") if option not in dropped
+        ]
         if dropped and len(options) < 2:
             raise InputError("That would leave fewer than two options. Drop fewer, or add one with --option.")
         self.inputs.brief.options = _checked_options(options)
@@ -137,11 +145,15 @@ class DecisionKind(Kind):
     def to_reply(self, element: Element) -> Content:
         brief, content = self.inputs.brief, element.content
         if "inputs" in content:
-            inputs = [{key: value for key, value in each.items() if key != "span"} for each in content["inputs"]]
+            inputs = [
+                {key: value for key, value in each.items() if key != "span"} for each in content["inputs"]
+            ]
             return content | {"inputs": inputs}
         if "limits" in content:
             labels = {must: label for label, must in must_labels(brief.must).items()}
-            content = content | {"limits": [each | {"must": labels.get(each.get("must"))} for each in content["limits"]]}
+            content = content | {
+                "limits": [each | {"must": labels.get(each.get("must"))} for each in content["limits"]]
+            }
         marks = {
             "musts": _by_label(content.get("musts", []), "must", must_labels(brief.must)),
             "scores": _by_label(content.get("scores", []), "criterion", criterion_labels(brief.criteria)),
@@ -154,7 +166,9 @@ class DecisionKind(Kind):
         brief, kept = self.inputs.brief, self.to_reply(before) if before else {}
         if "limits" in fields:
             texts = must_labels(brief.must)
-            fields = fields | {"limits": [each | {"must": texts.get(each.get("must"))} for each in fields["limits"]]}
+            fields = fields | {
+                "limits": [each | {"must": texts.get(each.get("must"))} for each in fields["limits"]]
+            }
 
         def given(name: str) -> Content:
             return {**kept.get(name, {}), **{k: mark for k, mark in fields.get(name, {}).items() if mark}}
@@ -171,7 +185,9 @@ class DecisionKind(Kind):
         }
 
     def faults(self, draft: Draft) -> list[str]:
-        faults = [f"{e.content['name']}: {e.content['refused']}" for e in draft.values() if "refused" in e.content]
+        faults = [
+            f"{e.content['name']}: {e.content['refused']}" for e in draft.values() if "refused" in e.content
+        ]
         for option in filter(self.corrects, draft.values()):
             faults += uncited_marks(option.id, self.to_reply(option)) + refused_limits(option)
         return faults
@@ -187,7 +203,9 @@ class DecisionKind(Kind):
                 content = {name: element.content.get(name) for name in ("label", "value", "unit")}
             else:
                 content = {name: value for name, value in element.content.items() if name != "limits"}
-            result[key] = element.model_copy(update={"content": sheet.filled(content, self.inputs.brief.lang)})
+            result[key] = element.model_copy(
+                update={"content": sheet.filled(content, self.inputs.brief.lang)}
+            )
         return result
 
     def objections(self, state: State) -> list[Objection]:
@@ -220,14 +238,20 @@ class DecisionKind(Kind):
         ruling, closing = current(state, Ruling), current(state, Closing) or Closing()
         options = [each for each in self.readable(state.elements).values() if each.type == "option"]
         claims = self.claims(state)
-        behind = cited_in([ruling and ruling.model_dump(), closing.model_dump(), *({"facts": o.facts} for o in options)])
+        behind = cited_in(
+            [ruling and ruling.model_dump(), closing.model_dump(), *({"facts": o.facts} for o in options)]
+        )
         texts = {option.id: option.text() for option in options} | claims
         cited = {option.id: option.facts for option in options} | dict.fromkeys(claims, behind)
         workings = [
             each.model_copy(update={"status": part_fields(state.elements[key], state)["status"]})
             for key, each in Sheet(state.elements).workings.items()
         ]
-        return {"workings": workings, "figures": list(figure_links(texts, cited, state)), "previous": closing.previous}
+        return {
+            "workings": workings,
+            "figures": list(figure_links(texts, cited, state)),
+            "previous": closing.previous,
+        }
 
     def claims(self, state: State) -> dict[str, str]:
         ruling, closing = current(state, Ruling), current(state, Closing) or Closing()
@@ -257,7 +281,12 @@ class DecisionKind(Kind):
     def notices(self, state: State) -> Iterator[Notice]:
         for option in state.of_type("option"):
             for limit in (each for each in option.content.get("limits", []) if "refused" in each):
-                text = translate(self.inputs.brief.lang, "Code refused to compare two figures for “{option}”: {reason}.", option=option.content["option"], reason=limit["refused"])
+                text = translate(
+                    self.inputs.brief.lang,
+                    "Code refused to compare two figures for “{option}”: {reason}.",
+                    option=option.content["option"],
+                    reason=limit["refused"],
+                )
                 yield Notice(code="flagged", text=text, about=option.id)
         if (ruling := current(state, Ruling)) and not ruling.order_stable and self.inputs.mode != "single":
             text = translate(
@@ -286,7 +315,9 @@ def _concerns_working(objection: Objection, state: State) -> bool:
 
 def _working_was_upheld(state: State) -> bool:
     moves = [move for turn in state.turns if turn.action != INHERIT for move in turn.moves]
-    return any(_concerns_working(state.objections[m.objection], state) for m in moves if m.outcome == "upheld")
+    return any(
+        _concerns_working(state.objections[m.objection], state) for m in moves if m.outcome == "upheld"
+    )
 
 
 def _grew_grave(state: State) -> bool:

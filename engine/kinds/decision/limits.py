@@ -41,7 +41,9 @@ def compared(option: Element, sheet: Sheet, library: Library, lang: str) -> list
     for given in option.content.get("limits", []):
         selected = {name: given[name] for name in _SELECTED if given.get(name)}
         is_pair = given["need"] != given["limit"]
-        if is_pair and any(sheet.knows(name.strip("{}")) or _QUOTED.match(name) for name in selected.values()):
+        if is_pair and any(
+            sheet.knows(name.strip("{}")) or _QUOTED.match(name) for name in selected.values()
+        ):
             try:
                 limits.append(selected | _compare(selected, sheet, library, lang))
             except WorkingError as refusal:
@@ -56,7 +58,11 @@ def marked(musts: list[Content], limits: list[Content]) -> list[Content]:
         tied = [each for each in limits if each.get("must") == written["must"] and each.get("facts")]
         broken = [each for each in tied if not each["holds"]]
         reason = " ".join(each["statement"] for each in broken or tied)
-        by_code = {"status": "fail" if broken else "pass", "reason": reason, "facts": cited_in(broken or tied)}
+        by_code = {
+            "status": "fail" if broken else "pass",
+            "reason": reason,
+            "facts": cited_in(broken or tied),
+        }
         return written | by_code if tied else written
 
     return [mark(each) for each in musts]
@@ -84,12 +90,15 @@ def _amount(name: str, sheet: Sheet, library: Library) -> Amount:
         return Amount.of(working)
     quoted = _QUOTED.match(name)
     if not quoted or quoted[1] not in library:
-        raise WorkingError(f"'{name}' is neither a working that could be computed, nor a figure such as 'F7: 4 weeks'")
+        raise WorkingError(
+            f"'{name}' is neither a working that could be computed, nor a figure such as 'F7: 4 weeks'"
+        )
     amounts, wanted = amounts_in(library[quoted[1]]), parse_quantity(quoted[2])
     alike = [
         amount
         for key, amount in amounts.items()
-        if not quoted[2] or (wanted and (own := parse_quantity(key.partition(": ")[2])) and own.value == wanted.value)
+        if not quoted[2]
+        or (wanted and (own := parse_quantity(key.partition(": ")[2])) and own.value == wanted.value)
     ]
     if name in amounts or len(alike) == 1:
         return amounts.get(name) or alike[0]

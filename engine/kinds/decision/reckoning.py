@@ -75,7 +75,8 @@ def settled(draft: Draft, before: Draft, library: Library, lang: str) -> dict[st
 def _reworded(content: Content, change: Callable[[str], str]) -> Content:
     """Change what the writer said, and never the user's options, must-haves and criteria."""
     marks = {
-        name: [mark | {"reason": change(mark["reason"])} for mark in content[name]] for name in ("musts", "scores")
+        name: [mark | {"reason": change(mark["reason"])} for mark in content[name]]
+        for name in ("musts", "scores")
     }
     return content | marks | {"case": change(content["case"])}
 
@@ -110,7 +111,9 @@ async def _reckon(context: TurnContext) -> Turn:
     form = Form(Reckoning, for_option=options, obsolete=[e.content["name"] for e in earlier] or OMIT)
     reply = await context.ask(Task("workings", prompt, form, 12_000, {"revising": bool(earlier)}, gate=gate))
     if reply is None:
-        return Turn(warnings=[context.gettext("The writer gave no usable workings, so code computed nothing new.")])
+        return Turn(
+            warnings=[context.gettext("The writer gave no usable workings, so code computed nothing new.")]
+        )
     draft, empty = _drafted(context, reply), context.gettext("it holds no number")
     dropped = [key for key in state.elements if key not in draft]
     return Turn(

@@ -94,6 +94,14 @@ class Decision(Product):
 
     def outcome(self) -> dict[str, Any]:
         ruling = self.model_dump(
-            exclude={"options", "cases", "comparisons", "break_evens", "disagreements", "order_stable", "stakes"}
+            exclude={
+                "options",
+                "cases",
+                "comparisons",
+                "break_evens",
+                "disagreements",
+                "order_stable",
+                "stakes",
+            }
         )
         return ruling | {"risks": [risk.risk for risk in self.risks]}

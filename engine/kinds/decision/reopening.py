@@ -36,4 +36,6 @@ def dropping(state: State, options: Collection[str], lang: str) -> Turn:
         for key, each in theirs.items()
         if key in needed
     ]
-    return Turn(speaker=PERSON, action=REVISE, elements=shared, dropped=dropped, moves=lapsed(state, dropped, lang))
+    return Turn(
+        speaker=PERSON, action=REVISE, elements=shared, dropped=dropped, moves=lapsed(state, dropped, lang)
+    )

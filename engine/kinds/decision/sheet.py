@@ -106,9 +106,13 @@ class Sheet:
         )  # fmt: skip
         for other in (each for each in self.workings.values() if each.total and draft.total):
             if other.option == draft.option:
-                raise WorkingError(f"an option has one total, and {other.label} is this one's: mark the rest 'part'")
+                raise WorkingError(
+                    f"an option has one total, and {other.label} is this one's: mark the rest 'part'"
+                )
             if (other.total, measure_of(other.unit)) != (draft.total, measure_of(draft.unit)):
-                raise WorkingError(f"totals must be comparable, and another is a {other.total} in '{other.unit}'")
+                raise WorkingError(
+                    f"totals must be comparable, and another is a {other.total} in '{other.unit}'"
+                )
         return worked_out(draft, self.named)
 
 

@@ -9,18 +9,18 @@ from engine.debate.context import Action, Task, TurnContext, together
 from engine.debate.prompt import PromptContext
 from engine.debate.replies import OMIT, Form, Reply, only_if
 from engine.kinds.decision.cases import Case, cases_turn
+from engine.kinds.decision.entries import Closing, Ruling
 from engine.kinds.decision.figures import flips
 from engine.kinds.decision.options import options_by_id, show_options
 from engine.kinds.decision.record import Disagreement
 from engine.kinds.decision.reopening import earlier as earlier_entry
-from engine.kinds.decision.sheet import WORKING, Sheet
-from engine.records.result import Previous
-from engine.workings import shown
-from engine.kinds.decision.entries import Closing, Ruling
 from engine.kinds.decision.scoring import is_disqualified, musts_marked, total
+from engine.kinds.decision.sheet import WORKING, Sheet
 from engine.kinds.parts import Hazard
 from engine.records.base import LEVELS, Level
+from engine.records.result import Previous
 from engine.records.transcript import Element, Turn, cited_in
+from engine.workings import shown
 
 NO_CHOICE = ("insufficient_evidence", "none_qualifies")
 _BREAK_EVENS_THAT_REVERSE = 3
@@ -46,6 +46,8 @@ class Conflict(Reply):
 class Since(Reply):
     why: str
     facts: list[str] = []
+    departs: bool | None = None
+    """Asked only of a record that Moot did not write, whose choice is worded as none of the options."""
 
 
 class Afterword(Reply):
@@ -74,8 +76,12 @@ def _names_the_gap(reply: Choice) -> list[str]:
 def _record(context: TurnContext, options: Sequence[Element]) -> PromptContext:
     """Everything that the arbiter weighs, with the options and what was said of them in the order given."""
     state, places = context.state, {option.id: place for place, option in enumerate(options)}
-    workings = sorted(state.of_type(WORKING), key=lambda each: places.get(each.content.get("for_option", ""), -1))
-    by_option = [o for each in [*options, *workings] for o in state.objections.values() if o.target == each.id]
+    workings = sorted(
+        state.of_type(WORKING), key=lambda each: places.get(each.content.get("for_option", ""), -1)
+    )
+    by_option = [
+        o for each in [*options, *workings] for o in state.objections.values() if o.target == each.id
+    ]
     standing = [
         context.role.phrase(
             "standing", id=option.id, disqualified=is_disqualified(option), total=total(option)
@@ -98,9 +104,10 @@ async def _choose(context: TurnContext, options: Sequence[Element], earlier: Seq
     prompt = _record(context, options)
     prompt.add("earlier_rulings", "\n".join(f"{r.ruling}: {r.analysis or r.rationale}" for r in earlier))
     eligible = [option.id for option in options if not is_disqualified(option)]
+    scored, reopened = bool(context.inputs.brief.criteria), bool(earlier_entry(context.state, Ruling))
     task = Task(
         "decide", prompt, Form(Choice, ruling=[*eligible, *NO_CHOICE]), max_tokens=1200,
-        variables={"tie_break": bool(earlier), "scored": bool(context.inputs.brief.criteria), "reopened": bool(earlier_entry(context.state, Ruling))},
+        variables={"tie_break": bool(earlier), "scored": scored, "reopened": reopened},
         about=[*(option.id for option in options), *(choice.ruling for choice in earlier)],
         gate=_names_the_gap, trust_repaired=lambda _: False,
     )  # fmt: skip
@@ -206,7 +213,7 @@ def _previous(context: TurnContext, since: Since) -> Previous | None:
         run_id=context.inputs.parent_run_id or "",
         choice=was.choice,
         verdict=was.verdict,
-        changed=(was.verdict, was.choice) != (now.verdict, now.choice),
+        changed=(was.verdict, was.choice) != (now.verdict, now.choice) and since.departs is not False,
         why=since.why or now.rationale,
         facts=[key for key in cited if key in since.facts] or cited,
         would_reverse=(earlier_entry(context.state, Closing) or Closing()).would_reverse,
@@ -217,7 +224,12 @@ async def _structure(context: TurnContext) -> Turn:
     options, ruling = context.state.of_type("option"), context.state.required(Ruling)
     prompt = _record(context, options).add("your_ruling", context.role.phrase("ruling", ruling=ruling))
     was = earlier_entry(context.state, Ruling)
-    form = Form(Afterword, trusted=prompt.citable, since=only_if(was))
+    form = Form(
+        Afterword,
+        trusted=prompt.citable,
+        since=only_if(was),
+        departs=only_if(not context.inputs.parent_run_id),
+    )
     variables = {"verdict": ruling.verdict, "reopened": bool(was)}
     said = await context.ask_or_fail(Task("record", prompt, form, 3000, variables))
     return Turn(entries=[_closing(context, options, ruling.choice, said)])
@@ -228,7 +240,12 @@ async def _decide_alone(context: TurnContext) -> Turn:
     options = options_by_id(context)
     prompt = context.prompt().add("options", show_options(options))
     form = Form(
-        WholeDecision, cases=options, ruling=[*options, *NO_CHOICE], trusted=prompt.citable, since=OMIT, **context.subject.choices("option", {})
+        WholeDecision,
+        cases=options,
+        ruling=[*options, *NO_CHOICE],
+        trusted=prompt.citable,
+        since=OMIT,
+        **context.subject.choices("option", {}),
     )
 
     def gate(reply: WholeDecision) -> list[str]:
