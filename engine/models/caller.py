@@ -14,7 +14,7 @@ from engine.models.budget import Budget, cost_of, estimate_prompt, require_price
 from engine.models.dialect import SCHEMA_NOTE
 from engine.models.pool import ModelPool
 from engine.models.remedies import context_remedy
-from engine.models.replies import ParsedReply, read_reply
+from engine.models.replies import ParsedReply, read_reply, whole_items
 from engine.models.request import LEAST_REPLY_TOKENS, Answer, Journal, Messages, Profile, Request
 from engine.models.responses import CallFailure, Trouble
 from engine.models.retries import retrying
@@ -218,6 +218,8 @@ def _judge(call: Call, request: Request) -> ParsedReply:
     if call.finish_reason in _REFUSALS:
         return ParsedReply(problems=["The reply was refused or filtered."])
     parsed = read_reply(call.reply, request.schema, cut_off=call.finish_reason == "length")
+    if parsed.cut_off and request.keeps_whole_items:
+        parsed = whole_items(call.reply, request.schema) or parsed
     if parsed.value is None:
         return parsed
     if parsed.repaired and request.trust_repaired and not request.trust_repaired(parsed.value):

@@ -62,6 +62,17 @@ def read_reply(text: str, schema: Json, *, cut_off: bool = False) -> ParsedReply
     return ParsedReply(None if problems else value, problems, repaired)
 
 
+def whole_items(text: str, schema: Json) -> ParsedReply | None:
+    """Of a list that was cut off, the items before the last, which may be half of one."""
+    text = _THOUGHT.sub("", text.strip())
+    found = _repair("".join(text.partition("{")[1:]))
+    if _STILL_THINKING.match(text) or not isinstance(found, dict):
+        return None
+    lists = {name: items[:-1] for name, items in found.items() if isinstance(items, list) and items[1:]}
+    value = read_reply(json.dumps(lists), schema).value if lists else None
+    return ParsedReply(value | {"cut_off": True}) if value else None
+
+
 def _stops_midway(text: str) -> bool:
     """Whether it ends inside a value, where a repair would pass half a sentence for a whole one."""
     last_word = text.rpartition("}")[2].rstrip("` \n")

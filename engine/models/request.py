@@ -35,6 +35,8 @@ class Request:
     sample: int = 0
     """Tells identical, independent requests apart."""
     attempts: int = 3
+    keeps_whole_items: bool = False
+    """Whether a reply that is one list may be used as far as it got. It then gains `cut_off: true`."""
 
 
 @dataclass(frozen=True)
