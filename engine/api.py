@@ -28,7 +28,7 @@ from engine.runs.store import Run, open_run
 from engine.settings import SCALARS, Settings, load_settings, thaw_settings
 from engine.threads import abandonable
 
-_SETTINGS = {*SCALARS, "role_models"}
+_SETTINGS = {*SCALARS, "role_models", "model_command"}
 
 
 class Interrupted(KeyboardInterrupt):

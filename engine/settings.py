@@ -1,4 +1,4 @@
-"""Settings: flags, then `MOOT_*` variables (`.env` is read), then `moot.toml`, then defaults."""
+"""Settings: flags, then `MOOT_*` variables and `.env`, `moot.toml`, the user's own file, and defaults."""
 
 import io
 import os
@@ -18,7 +18,7 @@ Layers = dict[str, dict[str, Any]]
 """Values by where they were set, weakest first."""
 
 FLAG, ENVIRONMENT, DOTENV, TOML, RUN = "flag", "environment", ".env", "moot.toml", "run"
-RUN_FLAG = "the run's flags"
+RUN_FLAG, USER = "the run's flags", "your settings"
 CUSTOM = "custom"
 
 SCALARS = (
@@ -139,6 +139,12 @@ class Settings(_Table):
     prices: dict[str, Price] = {}
     profiles: dict[str, ProfileOverride] = {}
 
+    model_command: str | None = Field(default=None, exclude=True)
+    """The program behind `command:NAME`. Like `commands`, no file of the project or of a run can set it."""
+    commands: dict[str, str] = Field(default={}, exclude=True)
+    """The user's own programs, by NAME."""
+    named_in_person: frozenset[str] = Field(default=frozenset(), exclude=True)
+    """The models that a flag, the real environment or the user's own file names."""
     base_url_provider: str = CUSTOM
     """The provider that `base_url` was given for."""
     base_url_confirmed: bool = False
@@ -160,7 +166,7 @@ def provider_of(model: str) -> str:
 
 def load_settings(**flags: Any) -> Settings:
     variables = _variables()
-    layers = {TOML: _read_toml(), **{origin: _options(found) for origin, found in variables.items()}}
+    layers = {USER: _read_user_settings(), TOML: _read_toml(), **_variable_layers(variables)}
     return _resolve({**layers, FLAG: _given(flags)}, variables)
 
 
@@ -170,18 +176,21 @@ def thaw_settings(frozen: Mapping[str, Any], **flags: Any) -> Settings:
     The order holds over time: today's variables replace what the run had, except what it had from flags.
     """
     today, variables = load_settings(), _variables()
-    kept = {name: value for name, value in frozen.items() if name in Settings.model_fields}
+    # A run may have come with the project, and so may hold what no run saves.
+    saved = {name for name, field in Settings.model_fields.items() if not field.exclude}
+    kept = {name: value for name, value in frozen.items() if name in saved}
     endpoints = today.frozen().get("endpoints", {}) | frozen.get("endpoints", {})
     for name, endpoint in today.endpoints.items():
         if endpoint.headers:
             endpoints[name] = {**endpoints[name], "headers": endpoint.headers}
     layers = {
+        USER: _read_user_settings(),
         RUN: kept,
         TOML: {
             **{name: getattr(today, name) for name in _OF_TODAY},
             "endpoints": endpoints,
         },
-        **{origin: _options(found) for origin, found in variables.items()},
+        **_variable_layers(variables),
         RUN_FLAG: {name: kept[name] for name in frozen.get("flagged", []) if name in kept},
         FLAG: _given(flags),
     }
@@ -203,8 +212,12 @@ def _resolve(layers: Layers, variables: Layers) -> Settings:
     for origin, found in variables.items():
         for name in filter(lambda name: name.endswith("_API_KEY"), found):
             keys[name], origins[name] = found[name], origin
+    own = [layers.get(origin, {}) for origin in (USER, ENVIRONMENT, FLAG)]
+    named = [
+        str(n) for layer in own for n in (layer.get("model"), *layer.get("role_models", {}).values()) if n
+    ]
     try:
-        settings = Settings(**values, keys=keys, origins=origins)
+        settings = Settings(**values, keys=keys, origins=origins, named_in_person=frozenset(named))
     except ValidationError as error:
         raise _unusable(error, origins) from None
     if origins.get("base_url") in (None, RUN, RUN_FLAG):
@@ -234,6 +247,7 @@ def _unusable(error: ValidationError, origins: dict[str, str]) -> InputError:
         FLAG: f"--{name.replace('_', '-')}",
         ENVIRONMENT: f"MOOT_{name.upper()}",
         DOTENV: f"MOOT_{name.upper()} in .env",
+        USER: f"{'.'.join([name, *inner])} in {user_settings_file()}",
         RUN: f"The run's saved {name}",
     }.get(origin, f"{'.'.join([table, *inner])} in {TOML}")
     problem = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
@@ -258,6 +272,12 @@ def _variables() -> Layers:
     }
 
 
+def _variable_layers(variables: Layers) -> Layers:
+    layers = {origin: _options(found) for origin, found in variables.items()}
+    layers[ENVIRONMENT] |= _given({"model_command": variables[ENVIRONMENT].get("MOOT_MODEL_COMMAND")})
+    return layers
+
+
 def _options(variables: Mapping[str, str]) -> dict[str, Any]:
     options: dict[str, Any] = _given({name: variables.get(f"MOOT_{name.upper()}") for name in SCALARS})
     if "allowed_hosts" in options:
@@ -265,15 +285,36 @@ def _options(variables: Mapping[str, str]) -> dict[str, Any]:
     return options
 
 
-def _read_toml() -> dict[str, Any]:
+def user_settings_file() -> Path:
+    from platformdirs import user_config_path
+
+    return user_config_path("moot", appauthor=False) / "config.toml"
+
+
+def _read_user_settings() -> dict[str, Any]:
+    # A relative XDG_CONFIG_HOME would lead into the project.
+    path = user_settings_file()
+    found = _parse_toml(str(path)) if path.is_absolute() else {}
+    if unknown := found.keys() - {"model", "commands"}:
+        raise InputError(f"{path} has no setting {min(unknown)!r}. Use model, or the table [commands].")
+    return found
+
+
+def _parse_toml(name: str) -> dict[str, Any]:
     try:
-        found = tomllib.loads(_read(TOML))
+        return tomllib.loads(_read(name))
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{TOML} is not valid TOML: {error}. Correct it and run again.") from None
+        raise InputError(f"{name} is not valid TOML: {error}. Correct it and run again.") from None
+
+
+def _read_toml() -> dict[str, Any]:
+    found = _parse_toml(TOML)
     for name, value in found.items():
         if name not in (*SCALARS, *_TOML_TABLES):
             known = ", ".join((*SCALARS, *_TOML_TABLES))
             remedy = "Keys belong in the environment or in .env" if "key" in name else f"Use one of {known}"
+            if "command" in name:
+                remedy = f"A command belongs in --model-command, or in {user_settings_file()}"
             raise InputError(f"{TOML} has no setting {name!r}. {remedy}.")
         if isinstance(value, dict) != (name in _TOML_TABLES):
             shape = f"a table, [{name}]" if name in _TOML_TABLES else f"one value, {name} = ..."
@@ -282,8 +323,8 @@ def _read_toml() -> dict[str, Any]:
 
 
 def _read(name: str) -> str:
-    """A file of the working directory, or nothing. `.env` is often a folder: a virtual environment."""
-    if not Path(name).is_file() or not Path(name).stat().st_size:
+    """A file's text, or nothing. `.env` is often a folder: a virtual environment."""
+    if not os.path.isfile(name) or not Path(name).stat().st_size:  # noqa: PTH113 (Path.is_file can raise)
         return ""
     from engine.evidence.text import read_text
 

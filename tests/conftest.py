@@ -18,6 +18,7 @@ def isolated(tmp_path, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("MOOT_HOME", str(tmp_path / ".moot"))
     monkeypatch.setenv("MOOT_SEARCH_BY_MEANING", "false")
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / ".config"))
     monkeypatch.chdir(tmp_path)
 
 

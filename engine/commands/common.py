@@ -63,6 +63,7 @@ def print_json(value: object) -> None:
 model_options = stacked(
     click.option("-m", "--model", metavar="PROVIDER:NAME", help="Such as qwen:qwen-plus. Default: embedded."),
     click.option("--base-url", metavar="URL", help="An OpenAI-compatible endpoint, for custom:NAME."),
+    click.option("--model-command", metavar="TEXT", help="A program that answers prompts, for command:NAME."),
     click.option(
         "--role-model", "role_models", multiple=True, metavar="ROLE=MODEL", callback=pairs,
         help="Another model for one role. Repeatable.",

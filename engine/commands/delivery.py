@@ -19,7 +19,7 @@ from engine.records.base import Severity
 from engine.render.live import live_view
 from engine.runs.store import Run
 from engine.safe import strip_controls
-from engine.settings import load_settings
+from engine.settings import load_settings, provider_of
 
 
 @dataclass(frozen=True)
@@ -31,11 +31,14 @@ class Delivery:
     fail_on: Any = None
     interactive: bool = False
     quiet: bool = False
+    program_flags: Sequence[str] = ()
+    """A saved run cannot ask for a program, so a resume needs these again."""
 
     @classmethod
     def take(cls, flags: dict[str, Any]) -> Self:
         """Take this class's flags out of `flags`, and refuse now what would fail after the run."""
-        delivery = cls(**{name: flags.pop(name) for name in cls.__dataclass_fields__ if name in flags})
+        own = {name: flags.pop(name) for name in cls.__dataclass_fields__ if name in flags}
+        delivery = cls(**own, program_flags=_program_flags(flags))
         check_outputs(delivery.out, delivery.tasks, force=delivery.force)
         if delivery.interactive and not sys.stdin.isatty():
             raise InputError("--interactive needs a terminal. Run it in one, or leave the flag out.")
@@ -69,6 +72,7 @@ class Delivery:
             cause = strip_controls(result.error or "")
             outs = [part for path in self.out for part in ("--out", str(path))] + ["--force"] * self.force
             outs += [part for path in self.tasks for part in ("--tasks", str(path))]
+            outs += self.program_flags
             command = shlex.join(["moot", "resume", result.run_id, *outs])
             remedy = "" if "moot resume" in cause and not outs else f" To go on: {command}"
             click.echo(f"moot: {cause}{remedy}", err=True)
@@ -91,6 +95,14 @@ class Delivery:
                 write_output(result, path, inputs=run.inputs(), events=run.events())
             if not self.quiet:
                 click.echo(f"Wrote {path}", err=True)
+
+
+def _program_flags(flags: dict[str, Any]) -> list[str]:
+    if command := flags.get("model_command"):
+        return ["--model-command", command]
+    models = {"--model=": flags.get("model") or ""}
+    models |= {f"--role-model={role}=": model for role, model in flags.get("role_models", {}).items()}
+    return [flag + model for flag, model in models.items() if provider_of(model) == "command"]
 
 
 def stored(result: Result) -> Run:

@@ -68,7 +68,7 @@ class _Scratch:
 
 
 def list_settings(settings: Settings) -> list[Setting]:
-    """Keys are listed by name alone, and so are headers and `extra_body`, which may hold one."""
+    """Keys are listed by name alone, and so are commands, headers and `extra_body`, which may hold one."""
     shown = {}
     for name in SCALARS:
         value = getattr(settings, name)
@@ -81,7 +81,8 @@ def list_settings(settings: Settings) -> list[Setting]:
             listed = [k if k == "extra_body" else f"{k}={v}" for k, v in fields]
             listed += [f"header {header}" for header in getattr(entry, "headers", ())]
             shown[f"{table}.{name}"] = ", ".join(listed)
-    shown |= dict.fromkeys(sorted(settings.keys), "set")
+    commands = ["model_command"] * bool(settings.model_command) + [f"commands.{n}" for n in settings.commands]
+    shown |= dict.fromkeys([*commands, *sorted(settings.keys)], "set")
     return [Setting(name, value, settings.origins.get(name, "default")) for name, value in shown.items()]
 
 
@@ -97,7 +98,7 @@ async def probe_models(settings: Settings, notify: Callable[[str], None]) -> lis
 
 async def _examine(probe: Probe, settings: Settings, notify: Callable[[str], None]) -> None:
     # Any role may be named here, so the pool is not told which of them came from a flag.
-    origins = {name: origin for name, origin in settings.origins.items() if name in SCALARS}
+    origins = {name: origin for name, origin in settings.origins.items() if "." not in name}
     # The other models stay named, since they decide which of them the base URL and MOOT_API_KEY belong to.
     cast = settings.model_copy(
         update={"role_models": settings.role_models | {_ROLE: probe.model}, "origins": origins}
@@ -108,6 +109,7 @@ async def _examine(probe: Probe, settings: Settings, notify: Callable[[str], Non
             await pool.prepare()
             [route] = pool.routes
             probe.model, probe.address = route.name, route.endpoint.base_url
+            probe.address = route.program.arguments[0] if route.program else probe.address
             probe.key_variable = route.key_variable if route.key else None
             probe.context_tokens = route.profile.context_tokens
             caller = Caller(pool, journal)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Self
 from engine.errors import InputError, ModelError
 from engine.language import is_chinese, translate
 from engine.models.budget import require_prices
+from engine.models.command.runner import Runner
 from engine.models.embedded.download import fetch, fetch_default
 from engine.models.request import Profile
 from engine.models.routes import EMBEDDED, Route, agent_route, host_of, local_route, price_of, route_to
@@ -84,14 +85,9 @@ class ModelPool:
         return self._routes[role]
 
     def transport(self, role: str) -> Transport:
-        # AutoGen and the OpenAI SDK take a second to import.
-        from engine.models.connection import Connection
-        from engine.models.seat import Seat
-
         route = self._routes[role]
         if route.name not in self._transports:
-            seated = role in self._agents
-            self._transports[route.name] = Seat(route, self._agents[role]) if seated else Connection(route)
+            self._transports[route.name] = _transport_to(route, self._agents.get(role))
         return self._transports[route.name]
 
     @asynccontextmanager
@@ -118,6 +114,11 @@ class ModelPool:
                 if route.redirected:
                     self._notify(
                         f"{route.key_variable} goes to {host_of(route.endpoint)}, as the base URL asks."
+                    )
+                if route.program and route.program.is_preset:
+                    self._notify(
+                        f"{route.name} runs {route.program.arguments[0]} with an untested preset, "
+                        "written from its documentation."
                     )
                 if route.local:
                     get = fetch_default if route.name == EMBEDDED else partial(fetch, route.local)
@@ -147,6 +148,16 @@ class ModelPool:
             if route.endpoint.truncates and route.window_tokens < _ROOMY_CONTEXT
         ]
         return [*self.trial_notices(lang), *cramped]
+
+
+def _transport_to(route: Route, agent: "ChatAgent | None") -> Transport:
+    if route.program:
+        return Runner(route.program, route.timeout)
+    # AutoGen and the OpenAI SDK take a second to import.
+    from engine.models.connection import Connection
+    from engine.models.seat import Seat
+
+    return Connection(route) if agent is None else Seat(route, agent)
 
 
 def _seat_routes(agents: "Mapping[str, ChatAgent]", settings: Settings) -> dict[str, Route]:

@@ -32,6 +32,8 @@ class Trouble(Enum):
     CONTEXT = auto()
     REFUSED = auto()
     """The server did not like something in the request."""
+    EXITED = auto()
+    """A program ended with an error."""
 
 
 class CallFailure(Exception):

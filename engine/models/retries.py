@@ -12,6 +12,7 @@ PATIENCE_SECONDS = 150
 
 _TRIES = {
     Trouble.UNREACHABLE: 2,
+    Trouble.EXITED: 3,
     Trouble.NOT_AN_API: 3,
     Trouble.TIMEOUT: 3,
     Trouble.GONE: 5,

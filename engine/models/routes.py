@@ -8,6 +8,7 @@ from importlib.resources import files
 from urllib.parse import urlsplit
 
 from engine.errors import InputError
+from engine.models.command.lookup import COMMAND, Program, program_for
 from engine.models.embedded.catalogue import LocalModel, local_model
 from engine.models.request import Profile
 from engine.settings import (
@@ -27,6 +28,8 @@ EMBEDDED, AGENT = "embedded", "agent"
 _SHARED_KEY = "MOOT_API_KEY"
 _SECONDS_A_CALL = 300
 _SECONDS_A_LOCAL_CALL = 900
+_PROGRAMS_AT_ONCE = 4
+_AGENT_CONTEXT = 128_000
 _SECONDS_A_STREAM = 3600
 _LARGEST_LOCAL_CONTEXT = 32_768
 
@@ -75,6 +78,7 @@ class Route:
     redirected: bool = False
     """Whether a provider's own key is going to a host that is not the provider's."""
     local: LocalModel | None = None
+    program: Program | None = field(default=None, repr=False)
 
     @property
     def enforces_schema(self) -> bool:
@@ -96,12 +100,15 @@ def _family_of(model: str) -> Family:
 
 def route_to(name: str, settings: Settings) -> Route:
     provider, model = provider_of(name), name.partition(":")[2].strip()
+    in_use = map(provider_of, (settings.model, *settings.role_models.values()))
+    if settings.origins.get("model_command") == FLAG and COMMAND not in in_use:
+        raise InputError("--model-command needs a name for its model. Add -m command:NAME.")
     if provider == EMBEDDED:
         if settings.base_url_provider == EMBEDDED and settings.origins.get("base_url") == FLAG:
             raise InputError("--base-url needs the name of the model there. Add -m custom:NAME.")
         route = local_route(local_model(model), settings)
         return route if model else replace(route, name=EMBEDDED)
-    known = [EMBEDDED, *presets(), *(own.lower() for own in settings.endpoints)]
+    known = [EMBEDDED, COMMAND, *presets(), *(own.lower() for own in settings.endpoints)]
     if provider not in known:
         raise InputError(
             f"The model {name!r} names no provider that Moot knows. "
@@ -109,6 +116,8 @@ def route_to(name: str, settings: Settings) -> Route:
         )
     if not model:
         raise InputError(f"The model {name!r} has no name. Write {provider}:NAME.")
+    if provider == COMMAND:
+        return _command_route(f"{provider}:{model}", program_for(name, settings), settings)
     name = f"{provider}:{model}"
     endpoint = _endpoint(provider, settings)
     variable, key = _key(provider, endpoint, settings)
@@ -135,6 +144,15 @@ def agent_route(agent_name: str, settings: Settings) -> Route:
     # An agent keeps a conversation, so it cannot hold two at once.
     endpoint = Preset(concurrency=1, reply_format="prompt")
     return _remote_route(f"{AGENT}:{agent_name}", endpoint, endpoint.context_tokens, settings)
+
+
+def _command_route(name: str, program: Program, settings: Settings) -> Route:
+    # Each call is a process of its own, which says nothing until its reply is whole.
+    endpoint = Preset(concurrency=_PROGRAMS_AT_ONCE, reply_format="prompt")
+    route = _remote_route(
+        name, endpoint, _AGENT_CONTEXT if program.is_preset else endpoint.context_tokens, settings
+    )
+    return replace(route, program=program, timeout=settings.timeout or _SECONDS_A_LOCAL_CALL)
 
 
 def _remote_route(name: str, endpoint: Preset, usual_context: int, settings: Settings) -> Route:
