@@ -81,11 +81,24 @@ def assert_only_patches_change_things(turns):
         patched = {patch.element for move in turn.moves for patch in move.patches}
         changed = {e.id for e in turn.elements if before.elements.get(e.id, e) != e} | set(turn.dropped)
         assert not {e.id for e in turn.elements} & (before.used_ids - before.elements.keys())
-        if turn.action not in ("inherit", "revise"):
+        if turn.action in ("structure", "tasks"):
+            assert_only_tasks_follow_their_requirements(before.elements, turn, changed)
+        elif turn.action not in ("inherit", "revise"):
             assert changed <= patched
             causes = [before.objections[move.objection] for move in turn.moves if move.patches]
             asked = {name for o in causes if o.allows_cut for name in (o.target, *o.related)}
             assert all(asked & {name, before.elements[name].parent} for name in turn.dropped)
+
+
+def assert_only_tasks_follow_their_requirements(before, turn, changed):
+    after, links = {e.id: e for e in turn.elements}, {"requirements": [], "depends_on": []}
+    for old in map(before.get, changed):
+        standing = before.keys() & old.content["requirements"]
+        if old.id in turn.dropped:
+            assert not standing
+        else:
+            assert after[old.id].content | links == old.content | links
+            assert standing <= set(after[old.id].content["requirements"])
 
 
 def assert_whole(prd, musts):
@@ -94,6 +107,11 @@ def assert_whole(prd, musts):
     assert all(module["detail"] for module in prd["modules"])
     assert all(r["module"] in modules and (r["acceptance"] or r["flagged"]) for r in prd["requirements"])
     assert {must for requirement in prd["requirements"] for must in requirement["covers"]} == set(musts)
+    done, planned = set(), set()
+    for task in prd["tasks"]:
+        assert task["requirements"] and set(task["depends_on"]) <= done
+        done, planned = done | {task["id"]}, planned | set(task["requirements"])
+    assert {r["id"] for r in prd["requirements"] if r["priority"] != "P2"} <= planned <= parts_of(prd).keys()
 
 
 @pytest.mark.parametrize("seed", SEEDS)

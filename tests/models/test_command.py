@@ -176,7 +176,7 @@ def test_a_committed_run_cannot_choose_a_program(moot, stand_in, monkeypatch, co
     stand_in.log.unlink()
     planted = '"model_command":"claude","commands":{"claude":"codex"},"named_in_person":["command:claude"]'
     for path in [*Path(".moot/runs").glob("*/inputs.json"), *Path(".moot/runs").glob("*/trace.jsonl")]:
-        text = path.read_text(encoding="utf-8")
+        text = path.read_text(encoding="utf-8").replace('"flagged": ["', '"flagged":["')
         assert '"flagged":["' in text
         path.write_text(
             text.replace('"flagged":["', planted + ',"flagged":["model_command","'), encoding="utf-8"

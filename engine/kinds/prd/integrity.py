@@ -84,10 +84,15 @@ def uncovered(brief: Brief, draft: Draft) -> list[str]:
 
 
 def faults(brief: Brief, draft: Draft, files: Collection[str]) -> list[str]:
-    parents = {requirement.parent for requirement in _of_type(draft, "requirement")}
-    tasks = _of_type(draft, "task")
+    requirements, tasks = _of_type(draft, "requirement"), _of_type(draft, "task")
+    parents = {requirement.parent for requirement in requirements}
     return [
         *module_faults(_of_type(draft, "module")),
+        *(
+            f"{r.id} needs an acceptance test"
+            for r in requirements
+            if not (r.content["acceptance"] or r.flagged)
+        ),
         *dependency_faults(tasks, "task"),
         *(f"{n} is not among the sources" for task in tasks for n in task.content["files"] if n not in files),
         *(f"no requirement covers the must-have '{must}'" for must in uncovered(brief, draft)),
