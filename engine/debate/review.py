@@ -10,7 +10,8 @@ from engine.debate.merging import merged
 from engine.debate.panel import OPEN_CHECKS, is_outweighed, is_repeat, majority
 from engine.debate.prompt import concerning, fitting
 from engine.debate.reading import Reading, readings
-from engine.debate.replies import OMIT, Form, Reply, only_if
+from engine.debate.replies import OMIT, Form, Narrowing, Reply, Schema, only_if
+from engine.debate.roles import Role
 from engine.debate.stopping import last_action
 from engine.debate.subject import Ids
 from engine.debate.suggestions import vetted
@@ -26,7 +27,7 @@ _MOST_REPLIES = 3
 
 class Replacement(Reply):
     old: str
-    new: str | None = None
+    new: str
 
 
 class Raised(Reply):
@@ -48,7 +49,7 @@ class Raised(Reply):
             related=[other for other in dict.fromkeys(self.related) if other != self.target],
             question=self.suggestion if self.asks else None,
             quote=self.patch.old if self.patch else None,
-            patch=(self.patch.new or "") if self.patch else None,
+            patch=self.patch.new if self.patch else None,
             **self.model_dump(include={"check", "target", "severity", "problem", "suggestion"}),
         )  # fmt: skip
 
@@ -57,6 +58,17 @@ class Objections(Reply):
     objections: list[Raised]
     cut_off: bool = False
     """Set by code, when these are the whole items of a reply that ran out of room."""
+
+
+class _ReviewForm(Form[Objections]):
+    """A patch's texts may be empty: one deletes, and neither is worth asking for the whole reply again."""
+
+    def schema(self, role: Role, **defaults: Narrowing) -> Schema:
+        schema = super().schema(role, **defaults)
+        if patch := schema["properties"]["objections"]["items"]["properties"].get("patch"):
+            for text in patch["anyOf"][0]["properties"].values():
+                del text["minLength"]
+        return schema
 
 
 class Recheck(Reply):
@@ -171,7 +183,6 @@ async def find(context: TurnContext, *, sample: int = 0) -> Turn:
         )
     return Turn(
         objections=list(vetted(await merged(context, agreed), context.subject)),
-        read=list(dict.fromkeys(fact_id for turn in found for fact_id in turn.read)),
         warnings=warnings,
     )
 
@@ -183,7 +194,6 @@ async def _read(context: TurnContext, each: Reading, decided: list[Objection], s
         task = _task(context, each, decided, turn.objections, sample, count)
         reply = await (context.ask(task) if count else context.ask_or_fail(task))
         turn.objections += [raised.objection() for raised in reply.objections] if reply else []
-        turn.read += task.prompt.citable
         if reply and not reply.cut_off:
             return turn
         if not reply:
@@ -213,7 +223,7 @@ def _task(
     prompt.add("found_by_rules", "\n".join(fitting(ruled, context.budget(0.04), str)))
     # The draft's own authors patch it and choose what is open. A user's file has nobody here to do either.
     is_file = not subject.types
-    form = Form(
+    form = _ReviewForm(
         Objections, target=each.focus, related=shown,
         check=[*(check.name for check in each.checks), *OPEN_CHECKS],
         fix_removes=only_if(not is_file), asks=only_if(is_file), patch=only_if(is_file), cut_off=OMIT,

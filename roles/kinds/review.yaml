@@ -56,7 +56,7 @@ reviewer:
       For something missing that belongs under no line, aim at the file as a whole.
       {% endif %}
       Read on before you object: the answer may stand elsewhere. Judge the document by what it sets out to be. Pictures and layout may have been lost when it was turned into text: that is no fault of its own. Ids mean nothing to its author, so name the section or quote a few words instead.
-      Give a `patch` only where the document or the facts settle the new wording. `old` is copied exactly from the target line and occurs there once; a null `new` deletes it. Never make up a number, name or rule: ask.
+      Give a `patch` only where the document or the facts settle the new wording. `old` is copied exactly from the target line and occurs there once; an empty `new` deletes it. Never make up a number, name or rule: ask.
 
 arbiter:
   tasks:

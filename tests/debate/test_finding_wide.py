@@ -99,7 +99,8 @@ def test_merging_keeps_every_place_and_particular(moot, endpoint):
     ("target", "old", "new", "kept"),
     [
         ("L7", "10 days", "5 days", True),
-        ("L3", ", in at most 3 instalments", None, True),
+        ("L3", ", in at most 3 instalments", "", True),
+        ("L7", "", "5 days", False),
         ("L7", "10 days", "14 days", False),
         ("L7", "10 days", "thirty days", False),
         ("L7", "10 days", "3 days", False),
@@ -114,7 +115,7 @@ def test_a_patch_replaces_one_exact_quote_and_invents_no_number(moot, endpoint, 
     endpoint.on("reviewer", "review", raising(gap(1, target=target, patch={"old": old, "new": new})))
     _, [found] = review(moot)
     whole = found["line"] and SPEC.split("\n")[found["line"] - 1]
-    assert (found["quote"], found["patch"]) == ((old, new or "") if kept else (whole, None))
+    assert (found["quote"], found["patch"]) == ((old, new) if kept else (whole, None))
     assert len(endpoint.asked("reviewer")) == 1
 
 
