@@ -2,6 +2,7 @@
 
 import hashlib
 import operator
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -17,6 +18,7 @@ Test = Literal["is", "is not", "contains", "<", "<=", ">", ">="]
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
 }  # fmt: skip
+_ISO_DATE = re.compile(r"\d{4}-\d\d")
 _MOST_GROUPS = 30
 _MOST_RUNS_NAMED = 12
 
@@ -37,7 +39,9 @@ class Condition(NamedTuple):
         amount, limit = _amount(cell), _amount(self.value)
         if self.test in _ORDERS:
             if limit is None:
-                # ISO dates sort as text.
+                # ISO dates sort as text. No other words do.
+                if not all(_ISO_DATE.match(each) for each in (wanted, text) if each):
+                    raise TableError(f'"{cell}" and "{self.value}" are not both numbers or ISO dates.')
                 return bool(text) and _ORDERS[self.test](text[: len(wanted)], wanted)
             return amount is not None and _ORDERS[self.test](amount.value, limit.value)
         same = text == wanted or bool(amount and limit and amount.value == limit.value)
@@ -82,12 +86,18 @@ class Table:
     def _total(self, rows: list[Row], conditions: Sequence[Condition], column: str | None) -> Fact:
         tests = " and ".join(f'"{c.column}" {c.test} "{c.value}"' for c in conditions)
         where = f" where {tests}" if tests else ""
+        caution = None
         if column is None:
             quote = f"Count of rows{where}: {len(rows)}"
         else:
             at = self._column(column)
             rows = [row for row in rows if row.cell(at).strip("-–— ")]
-            quote = f'Sum of "{self.header[at]}"{where}: {self._sum(rows, at)}'
+            values, units = self._values(rows, at)
+            total = sum(values, Decimal(0))
+            quote = " ".join([f'Sum of "{self.header[at]}"{where}: {total:f}', *units])
+            for end in (0, -1) if len(rows) > 2 and total else ():
+                if 2 * values[end] == total:
+                    caution = f"line {rows[end].line} equals the sum of the other rows: is it their total?"
         lines = [row.line for row in rows] or [self.rows[0].line]
         # The id follows from the content, so that concurrent lookups and a resumed run agree on it.
         digest = hashlib.sha256(f"{self.source.name} {lines} {quote}".encode(errors="replace")).hexdigest()
@@ -98,10 +108,12 @@ class Table:
             line_start=lines[0],
             line_end=lines[-1],
             place=f"lines {_runs(lines)}",
+            context=caution,
             rows=lines,
         )
 
-    def _sum(self, rows: list[Row], at: int) -> str:
+    def _values(self, rows: list[Row], at: int) -> tuple[list[Decimal], list[str]]:
+        """A column's numbers, and their unit if they have one."""
         amounts = []
         for row in rows:
             if (amount := _amount(row.cell(at))) is None:
@@ -110,7 +122,7 @@ class Table:
         units = sorted({amount.unit.name for amount in amounts if amount.unit})
         if len(units) > 1:
             raise TableError(f"The column mixes {' and '.join(units)}. Total each apart.")
-        return " ".join([f"{sum((amount.value for amount in amounts), Decimal(0)):f}", *units])
+        return [amount.value for amount in amounts], units
 
     def _column(self, name: str) -> int:
         names = list(map(_folded, self.header))

@@ -30,11 +30,17 @@ def test_rows_are_counted_and_compared_as_numbers():
     assert totals(("Cost", ">", "999"), column=None) == [("2", [5, 7])]
 
 
+def test_a_row_that_may_be_the_total_is_pointed_out():
+    table = Table.holding(Source(name="a.csv", format="csv", text="Item,Cost\nClay,2\nGlaze,3\nAll,5\n"), 2)
+    assert "line 4 equals the sum" in table.totals([], "Cost", None)[0].context
+
+
 @pytest.mark.parametrize(
     ("condition", "cause"),
     [
         (("Site", "is not", "West"), "Line 9 has"),
         (("Site", "is not", "East"), "mixes EUR and USD"),
+        (("Due", ">", "3/1/2026"), "not both numbers or ISO dates"),
         (("Place", "is", "East"), "Item . Site"),
         (("Site", "contains", "Mars"), "None of the table's 6 rows"),
     ],
