@@ -9,8 +9,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from engine.evidence.meaning import CANDIDATES, MOST_PASSAGES, Meaning, is_latin
-from engine.evidence.ranking import Ranking
+from engine.evidence.meaning import CANDIDATES, MOST_PASSAGES, Meaning
+from engine.evidence.ranking import Ranking, best_first
 
 _DAMPING = 60
 _SECTION_DAMPING = 10
@@ -25,17 +25,19 @@ class Fusion:
     words: Ranking
     sections: Sequence[int]
     size: int
-    gist: Callable[[int], str]
+    gist: Callable[[int], str | None]
 
-    def order(self, queries: Sequence[str], meaning: Meaning | None) -> list[int]:
-        """The passages that anything points to, best first, after each query's best hit."""
+    def orders(self, queries: Sequence[str], meaning: Meaning | None) -> tuple[list[int], list[int]]:
+        """Best first: single passages, by their words after each query's best hits; and the fused order."""
         queries = list(dict.fromkeys(queries))
         best, by_words = self.words.order(queries)
         scores: dict[int, float] = defaultdict(float)
-        self._add(scores, [by_words], [self.words.groups(query, self._section_of) for query in queries])
+        # A section that touches on several queries may be the best for none of them.
+        asked = dict.fromkeys([*queries, " ".join(queries)])
+        self._add(scores, [by_words], [self.words.groups(query, self._section_of) for query in asked])
         if meaning and meaning.can_read(queries):
-            pool = range(self.size) if self.size <= MOST_PASSAGES else _best_first(scores)[:CANDIDATES]
-            texts = {number: text for number in pool if is_latin(text := self.gist(number))}
+            pool = range(self.size) if self.size <= MOST_PASSAGES else best_first(scores)[:CANDIDATES]
+            texts = {number: text for number in pool if (text := self.gist(number))}
             numbers, groups = list(texts), [self._section_of(number) for number in texts]
             sections = {section: at for at, section in enumerate(dict.fromkeys(groups))}
             near, near_groups = meaning.rank(
@@ -47,11 +49,11 @@ class Fusion:
             named = list(sections)
             self._add(
                 scores,
-                [[numbers[at] for at in ranked] for ranked in near],
+                [[numbers[at] for at in ranked[:CANDIDATES]] for ranked in near],
                 [[named[at] for at in ranked] for ranked in near_groups],
             )
             best += [numbers[ranked[0]] for ranked in near]
-        return list(dict.fromkeys([*best, *_best_first(scores)]))
+        return [*best, *by_words], best_first(scores)
 
     def _add(self, scores: dict[int, float], passages: list[list[int]], sections: list[list[int]]) -> None:
         for number, share in _shares(passages, _DAMPING).items():
@@ -72,7 +74,3 @@ def _shares(rankings: Iterable[list[int]], damping: int) -> dict[int, float]:
         for rank, item in enumerate(ranked):
             shares[item] = max(shares.get(item, 0), damping / (damping + rank))
     return shares
-
-
-def _best_first(scores: dict[int, float]) -> list[int]:
-    return sorted(scores, key=lambda number: (-scores[number], number))

@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 from engine.evidence.fusion import Fusion
 from engine.evidence.index import Index
-from engine.evidence.meaning import Meaning
+from engine.evidence.meaning import Meaning, is_latin
 from engine.evidence.places import attribution_of, place_of
 from engine.evidence.ranking import Ranking
 from engine.evidence.split.code import is_code, split_code
@@ -25,6 +25,8 @@ _ID = re.compile(r"F([1-9][0-9]{0,11})")
 _LABEL_TOKENS = 6
 """What a prompt spends on a passage's id and punctuation."""
 _SECTION_TOKENS = 2000
+_LINES_FIRST_TOKENS = 1000
+_RUNS_TO_LINES = 2
 _SMALL_FILE_SHARE = 1 / 8
 """A file within this share of a search's budget comes whole."""
 _TABLE_ROW = re.compile(r"^\|.*\d.*\||^[ :|-]*-\|-|^[ :|-]*- \| :?-", re.MULTILINE)
@@ -41,11 +43,13 @@ class Library:
     def __init__(self, sources: Sequence[Source]) -> None:
         self._sources: list[Source] = []
         self._ranges: list[range] = []
+        self._stops: list[int] = []
         self._spans: list[Span] = []
         self._lines: list[int] = []
         self._costs: list[int] = []
         self._sections: list[int] = []
         """The first passage of each run under one heading, of a bounded size."""
+        self._gists: dict[int, str | None] = {}
         self._totals: dict[str, Fact] = {}
         self._index: Index | None = None
         self._indexing = threading.Lock()
@@ -132,15 +136,28 @@ class Library:
         if self.tokens <= budget_tokens:
             return self._taken([everything], budget_tokens, without)
         ranking = Ranking(self._searchable(), self._ranges, self._costs, self._quote)
-        order = Fusion(ranking, self._sections, len(self), self._gist).order(queries, meaning)
+        lines, fused = Fusion(ranking, self._sections, len(self), self._gist).orders(queries, meaning)
 
-        def pieces() -> Iterator[Sequence[int]]:
-            for number in order:
+        def runs() -> Iterator[Sequence[int]]:
+            for number in fused:
                 if self._is_within(file := self._file_of(number), budget_tokens * _SMALL_FILE_SHARE):
                     yield file
                 yield [number]
 
-        return self._taken(chain(pieces(), ([n] for n in everything if fill)), budget_tokens, without)
+        pieces = self._by_turns(([number] for number in lines), runs())
+        return self._taken(chain(pieces, ([n] for n in everything if fill)), budget_tokens, without)
+
+    def _by_turns(
+        self, lines: Iterator[Sequence[int]], runs: Iterator[Sequence[int]]
+    ) -> Iterator[Sequence[int]]:
+        """Whole sections would crowd out a lone decisive line, so the two orders share the tokens."""
+        given: set[int] = set()
+        lead = -_LINES_FIRST_TOKENS
+        while piece := next(lines if lead <= 0 else runs, None) or next(runs, None) or next(lines, None):
+            cost = sum(self._costs[number] for number in piece if number not in given)
+            lead += _RUNS_TO_LINES * cost if lead <= 0 else -cost
+            given.update(piece)
+            yield piece
 
     def _taken(
         self, pieces: Iterable[Sequence[int]], budget: int, without: Collection[str], *, gaps: bool = True
@@ -184,10 +201,11 @@ class Library:
             self.has_table = self.has_table or source.format == "csv" or bool(_TABLE_ROW.search(text))
         self._sources.append(source)
         self._ranges.append(range(first, len(self)))
+        self._stops.append(len(self))
         return self._ranges[-1]
 
     def _position(self, number: int) -> int:
-        return bisect_right(self._ranges, number, key=lambda numbers: numbers.stop)
+        return bisect_right(self._stops, number)
 
     def _file_of(self, number: int) -> range:
         return self._ranges[self._position(number)]
@@ -195,10 +213,13 @@ class Library:
     def _source_of(self, number: int) -> Source:
         return self._sources[self._position(number)]
 
-    def _gist(self, number: int) -> str:
-        """What a passage's meaning is taken from."""
-        about = self._spans[number].context or PurePath(self._source_of(number).name).stem
-        return f"{about}: {self._quote(number)}"
+    def _gist(self, number: int) -> str | None:
+        """What a passage's meaning is taken from, if the model knows its script."""
+        if number not in self._gists:
+            about = self._spans[number].context or PurePath(self._source_of(number).name).stem
+            text = f"{about}: {self._quote(number)}"
+            self._gists[number] = text if is_latin(text) else None
+        return self._gists[number]
 
     def _quote(self, number: int) -> str:
         span = self._spans[number]

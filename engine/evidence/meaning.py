@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from engine.language import translate
 
 if TYPE_CHECKING:
-    from engine.evidence.embeddings import Embedder
+    from engine.evidence.embeddings import Embedder, Vectors
 
 Ranked = list[list[int]]
 """For each query, positions from the best down."""
@@ -26,6 +26,7 @@ class Meaning:
     def __init__(self, notify: Callable[[str], None] = lambda _: None, lang: str = "en") -> None:
         self._notify, self._lang = notify, lang
         self._embed: Embedder | None = None
+        self._latest: tuple[Sequence[str], Vectors] | None = None
         self._failed = False
         self._lock = threading.Lock()
         self.warnings: list[str] = []
@@ -45,7 +46,9 @@ class Meaning:
                 from engine.evidence.embeddings import Embedder, nearest
 
                 self._embed = self._embed or Embedder(self._notify)
-                ranked = nearest(self._embed(queries), self._embed(texts), groups)
+                if not self._latest or self._latest[0] != texts:
+                    self._latest = texts, self._embed(texts)
+                ranked = nearest(self._embed(queries), self._latest[1], groups)
             # The hub's client, the tokenizer and the runtime each raise errors of their own.
             except Exception as error:
                 self._failed = True

@@ -43,6 +43,7 @@ class Ranking:
     ) -> None:
         self._index = index
         self._files = files
+        self._stops = [file.stop for file in files]
         self._costs = costs
         self._quote = quote
         self._surroundings: dict[int, _Scores] = {}
@@ -74,7 +75,7 @@ class Ranking:
                 group = group_of(hit)
                 scores[group] += score * _REPEAT_SHARE ** times[group]
                 times[group] += 1
-        return _best_first(scores)
+        return best_first(scores)
 
     def _score(self, terms: Iterable[str], ignoring: Collection[int] = ()) -> _Scores:
         """Scores up to 1. A term counts once for a passage, at its best occurrence nearby.
@@ -101,11 +102,11 @@ class Ranking:
         """Figures settle questions, and no one file may crowd out the others."""
         worth = {n: s * (_FIGURE_BONUS if _FIGURE.search(self._quote(n)) else 1) for n, s in scores.items()}
         taken: Counter[range] = Counter()
-        for number in _best_first(worth):
+        for number in best_first(worth):
             file = self._file_of(number)
             worth[number] /= (1 + taken[file] / _CROWDING_TOKENS) ** 0.25
             taken[file] += self._costs[number]
-        return _best_first(worth)
+        return best_first(worth)
 
     def _around(self, hit: int) -> _Scores:
         """The share of a hit's score that each passage gets."""
@@ -127,8 +128,8 @@ class Ranking:
                 yield number, _NEIGHBOUR_SHARE * 0.5 ** (distance / _HALVING_TOKENS)
 
     def _file_of(self, number: int) -> range:
-        return self._files[bisect_right(self._files, number, key=lambda numbers: numbers.stop)]
+        return self._files[bisect_right(self._stops, number)]
 
 
-def _best_first(scores: _Scores) -> list[int]:
-    return sorted(scores, key=lambda number: (-scores[number], number))
+def best_first(scores: _Scores) -> list[int]:
+    return sorted(sorted(scores), key=scores.__getitem__, reverse=True)

@@ -48,7 +48,7 @@ def main():
         for line in range(fact.line_start, fact.line_end + 1):
             holders.setdefault((fact.source, line), set()).add(fact.id)
     print(f"Questions with all their evidence within {args.budget:,} tokens, of {library.tokens:,}")
-    for label, meaning in (("words", None), ("words and meaning", Meaning(print))):
+    for label, meaning in (("words and meaning", Meaning(print)), ("words", None)):
         found = []
         for asked in questions:
             chosen = {fact.id for fact in library.select([asked["question"]], args.budget, meaning)}
