@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
-from engine.records.events import Call, Event, Fault, Rejection, Restarted, Spoke, Started
+from engine.records.events import Call, Event, Fault, Lookup, Rejection, Restarted, Spoke, Started
 from engine.records.transcript import Turn
 from engine.render.narration import clock, hanging, incident, turn_remarks, turn_summary
 from engine.render.run_words import RunWords
@@ -66,6 +66,8 @@ class LiveView:
             case Fault() | Rejection():
                 role = event.receiver if isinstance(content, Rejection) else event.sender
                 self._say(Text(one_line(t(role)) + t.colon + incident(t, content), "yellow"))
+            case Lookup():
+                self._say(Text(one_line(t(event.sender)) + t.colon + incident(t, content), "dim"))
             case Restarted():
                 self._restarted = True
             case Started():
