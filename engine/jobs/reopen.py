@@ -3,6 +3,7 @@
 import os
 import re
 from dataclasses import replace
+from pathlib import PurePath
 
 from engine.errors import InputError
 from engine.jobs.lineage import changed
@@ -37,11 +38,13 @@ def reopened(file: str, change: Change, settings: Settings) -> Inputs:
     basis = read_basis(log, record.path) or _from_text(record, log.read(record.path))
     files = Files(log, settings.encoding)
     places = [files.locate(quote) for quote in basis.quotes if quote.origin == "repository"]
-    paths = [*basis.sources, *(each.source if isinstance(each, Fact) else each for each in places if each)]
+    given = [path for path in basis.sources if log.shares(path)]
+    found = [each.source if isinstance(each, Fact) else each for each in places if each]
+    moved = [path for path in found if not any(map(PurePath(path).is_relative_to, given))]
     job = Job.of(
         kind="decision",
         text=basis.question,
-        sources=[os.path.relpath(log.shared_files[p]) for p in dict.fromkeys(paths) if files.evidence(p)],
+        sources=[os.path.relpath(log.root / path) for path in dict.fromkeys([*given, *moved])],
         options=[*basis.options, *change.options],
         **basis.model_dump(include={"must", "criteria", "lang"}),
     )

@@ -56,7 +56,7 @@ class Basis(Record):
     must: list[str] = []
     criteria: dict[str, float] = {}
     sources: list[str] = []
-    """The files of the repository that the run quoted, whether or not the ruling cites them."""
+    """The files and folders of the repository that the run was given."""
     choice: str | None
     verdict: Verdict
     rationale: str
@@ -124,7 +124,7 @@ def basis_of(log: Log, result: Result, decision: Decision, inputs: Inputs, sourc
     beside = [*result.standing(), *result.precedents]
     cited = {*cited_in([decision.model_dump(), *(each.model_dump() for each in beside)])}
     cited |= {each.fact for working in result.workings for each in working.inputs if each.fact}
-    origins = [origin_of(_file_of(fact)) for fact in result.facts]
+    origins = map(origin_of, result.brief.sources)
     return Basis(
         run_id=result.run_id,
         question=result.brief.text,
@@ -161,5 +161,5 @@ def _origin(log: Log, name: str, inputs: Inputs) -> tuple[Origin, str]:
         return "outside", path.name
     if path.is_relative_to(log.folder) and RECORD_NAME.fullmatch(path.name):
         return "record", log.relative(path)
-    shared = log.relative(path) in log.shared_files or not path.exists()
+    shared = log.shares(log.relative(path)) or not path.exists()
     return "repository" if shared else "outside", log.relative(path)

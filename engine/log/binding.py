@@ -29,7 +29,7 @@ def bind(log: Log, inputs: Inputs, named_apart: Callable[[Source], Source]) -> N
 
         inputs.reopens = filed_runs(log).get(inputs.parent_run_id, inputs.reopens)
     for record in log.records():
-        if record.status != "accepted" or record.path == inputs.reopens:
+        if not log.binds(record) or record.path == inputs.reopens:
             continue
         source, decision = source_of(log, record.path), log.read(record.path).section("decision")
         if source.text not in reviewed:

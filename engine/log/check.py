@@ -53,7 +53,7 @@ class Checked(Record):
 
 def standing(log: Log) -> list[LogRecord]:
     """The records that somebody may still act on."""
-    return [each for each in log.records() if each.status in ("accepted", "proposed")]
+    return [each for each in log.records() if each.status == "proposed" or log.binds(each)]
 
 
 def check(log: Log, settings: Settings) -> Checked:
@@ -104,7 +104,7 @@ class Files:
 
     def locate(self, quote: Quoted) -> str | Fact | None:
         """The file that still holds it, or its new version. A copy elsewhere does not undo a change."""
-        if own := self.evidence(quote.source):
+        if own := self._evidence(quote.source):
             if quote.stands_in(own):
                 return quote.source
             if changed := own.new_version(quote.quote, quote.lookalikes):
@@ -112,7 +112,7 @@ class Files:
         name = PurePath(quote.source).name
         namesakes = [path for path in self._others if PurePath(path).name == name]
         for path in dict.fromkeys([*namesakes, *self._others]):
-            if (other := self.evidence(path)) and not _EXPORT.search(other.source.text):
+            if (other := self._evidence(path)) and not _EXPORT.search(other.source.text):
                 if quote.stands_in(other):
                     return path
                 if (
@@ -130,7 +130,7 @@ class Files:
         files = self._log.shared_files.items()
         return [name for name, path in files if path not in records and not name.endswith(SUFFIX)]
 
-    def evidence(self, path: str) -> Evidence | None:
+    def _evidence(self, path: str) -> Evidence | None:
         if path not in self._read and (file := self._log.shared_files.get(path)):
             try:
                 source = load_document(str(file), self._encoding)

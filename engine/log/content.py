@@ -41,7 +41,10 @@ def content_of(result: Result, decision: Decision, basis: Basis, beside: str) ->
     ]
     risks = [
         Item(
-            _cited(t.gettext("Bad, because {risk} Mitigation: {mitigation}", **risk.model_dump()), risk.facts)
+            _cited(
+                t.gettext("Bad, because of a risk: {risk} Mitigation: {mitigation}", **risk.model_dump()),
+                risk.facts,
+            )
         )
         for risk in decision.risks
     ]
@@ -85,7 +88,7 @@ def _context(decision: Decision, basis: Basis) -> list[Block]:
     if stakes := getattr(decision, "stakes", ""):
         return [Paragraph(prose(stakes)), *reopened]
     # With no words from the arbiter, the facts that the ruling turned on say what was at stake.
-    evidence = [quote for quote in basis.quotes if quote.origin != "typed"]
+    evidence = [quote for quote in basis.quotes if quote.origin not in ("typed", "record")]
     evidence.sort(key=lambda quote: quote.id not in decision.facts)
     facts = [Item(_cited(quote.quote, [quote.id])) for quote in evidence[:_MOST_OPENING_QUOTES]]
     opening = translate(basis.lang, "The choice turned on these facts:") if facts else basis.question

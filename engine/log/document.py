@@ -82,7 +82,8 @@ class Document:
     @cached_property
     def sections(self) -> list[Section]:
         skipped = self.front + bool(self.front)
-        tokens = MarkdownIt().parse("\n" * skipped + "\n".join(self.bare[skipped:]).lstrip("\ufeff"))
+        text = "\n".join(self.bare[skipped:]).lstrip("\ufeff").replace("\xa0", " ")
+        tokens = MarkdownIt().parse("\n" * skipped + text)
         headings = [
             (_words(inline), int(token.tag[1]), *token.map)
             for token, inline in pairwise(tokens)
@@ -138,6 +139,14 @@ class Document:
         fenced = False
         for index, line in enumerate(self.bare[:top]):
             fenced ^= line.lstrip().startswith(("```", "~~~"))
+            cells = line.split("|")
+            if len(cells) > 3 and sum(bool(_role(cell)) for cell in cells) > 1 and index + 2 < top:
+                # A table with the names in its header, and the values in its first row.
+                row = self.bare[index + 2].split("|")
+                for n in (n for n, cell in enumerate(cells[: len(row) - 1]) if _plain(cell) in names):
+                    before, after = "|".join(row[:n]), "|".join(row[n + 1 :])
+                    yield Field(index + 2, f"{before}| ", row[n].strip(), f" |{after}")
+                continue
             match = _FIELD.fullmatch(re.sub(r"^##+ ", lambda marks: " " * len(marks[0]), line))
             nested = index < self.front and line[:1].isspace()
             if match and match[2].lower() in names and not (nested or fenced):

@@ -72,7 +72,7 @@ def with_field(document: Document, role: str, value: str, in_prose: str, lang: s
     if status.line < document.front:
         return _in_front_matter(document, f"{NAMES[role][0]}: {yaml_text(value)}")
     label = translate(lang, "Date") if role == "date" else translate(lang, "Deciders")
-    if re.match(r"\s*(?:[*+-]\s|\|)", status.before):
+    if re.match(r"\s*(?:[*+-]\s|\|\W*\w+\W*\|\s*$)", status.before) and status.after.count("|") < 2:
         line = re.sub(r"[^\W_]+", label, status.before, count=1) + in_prose + status.after
         return document.with_lines(status.line + 1, line)
     return _below_title(document, f"{label}: {in_prose}")

@@ -72,6 +72,15 @@ class Log:
 
         return Document(read_text(self.root / path))
 
+    def binds(self, record: LogRecord) -> bool:
+        """MADR makes the status optional, so a record that states none and decides something binds too."""
+        if record.status != "unknown":
+            return record.status == "accepted"
+        try:
+            return bool(self.read(record.path).body("decision"))
+        except UnreadableError:
+            return False
+
     def find(self, name: str | int) -> LogRecord:
         """By its number, or by its path from here or from the root."""
         given, files = str(name), self.files()
@@ -97,6 +106,10 @@ class Log:
 
     def relative(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
+
+    def shares(self, path: str) -> bool:
+        """Whether it is one of `shared_files`, or a folder of them."""
+        return path in (".", *self.shared_files) or any(f.startswith(f"{path}/") for f in self.shared_files)
 
     @cached_property
     def shared_files(self) -> dict[str, Path]:

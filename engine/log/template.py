@@ -81,6 +81,7 @@ def _front_matter(template: Document, title: str) -> str:
     entries = [
         f"title: {yaml_text(title)}" if text.startswith("title:") else text
         for text in _without_placeholders(template, 1, template.front)
+        if text.strip()
     ]
     return "\n".join(["---", *entries, "---"]) if template.front else ""
 

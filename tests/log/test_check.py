@@ -158,3 +158,13 @@ def test_new_evidence_is_read_against_the_conditions_as_people_left_them(moot, e
     weigh("not_met")
     write("news.md", "A rival has denied any interest in the vendor.\n")
     assert reason(moot, "--against", "news.md") == ""
+
+
+def test_a_total_stands_while_its_rows_do():
+    def table(text):
+        return Evidence(Source(name="a.csv", format="csv", text=text))
+
+    rows = table("team,seats\nWeb,4\nData,6\n").lines[1:3]
+    total = Quoted(id="F1", quote="Sum of seats: 10", origin="repository", source="a.csv", line=2, rows=rows)
+    assert total.stands_in(table("team;seats\nData;6\nWeb;4\n"))
+    assert not total.stands_in(table("team,seats\nWeb,5\nData,6\n"))

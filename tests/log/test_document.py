@@ -32,6 +32,8 @@ BODY = "## Context\n\nStatus: rejected, says the ticket.\n\n## Decision\n\nWe wi
         ("# Use queues\n\n## Status: Accepted", "accepted"),
         ("# Use queues\n\n## 状态\n\n已接受", "accepted"),
         ("# Use queues\n\n- 状态：已被 ADR-9 取代", "superseded"),
+        ("# Use queues\n\n| Date | Status |\n|---|---|\n| 2021-03-04 | Rejected |", "rejected"),
+        ("#\xa0Use queues\n\n##\xa0Status\n\nAccepted", "accepted"),
         ("# Use queues", "unknown"),
         ("# Use queues\n\n```\nStatus: accepted\n```", "unknown"),
     ],

@@ -98,3 +98,9 @@ def test_any_valid_replies_end_soundly(moot, mode):
     assert moot(*DECIDE, "--mode", mode).json["status"] == "complete"
     assert moot("revise", "last", "Again", "--json").json["status"] == "complete"
     assert moot("record", "add", "last").code == 0
+
+
+def test_a_record_that_decides_and_states_no_status_binds(moot, endpoint):
+    write("docs/decisions/0001-a.md", f"# Data\n\n## Decision Outcome\n\n{RULE}\n")
+    write("docs/decisions/0002-b.md", "# Meeting notes\n\nQuinces came up.\n")
+    assert "records sent too: 1" in moot(*DECIDE).stderr
