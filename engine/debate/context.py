@@ -94,6 +94,8 @@ class Task(Generic[AReply]):
     gate: Callable[[AReply], list[str]] | None = None
     trust_repaired: Callable[[AReply], bool] | None = None
     """Whether a reply recovered from broken JSON may be used. Without it, every such reply may."""
+    keeps_whole_items: bool = False
+    """Whether the finished items of a reply that was cut off may be used."""
     sample: int = 0
     tools: lookups.Tools = lookups.ALL_TOOLS
     """The lookups that suit it. Of these, those that can help are offered."""
@@ -243,6 +245,7 @@ class TurnContext:
             max_tokens=min(task.max_tokens, self.budget(_REPLY_SHARE)),
             temperature=role.temperature,
             sample=task.sample,
+            keeps_whole_items=task.keeps_whole_items,
             gate=lambda reply: (
                 copied_text(reply, unoriginal)
                 + wrong_sums_in(reply, material)
