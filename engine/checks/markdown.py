@@ -13,6 +13,7 @@ _BODY_INDENT = 4
 TAGS = (
     "a|abbr|b|blockquote|br|center|col|dd|del|details|div|dl|dt|em|figcaption|figure|font|h[1-6]|hr|i|img|kbd"
     "|li|ins|mark|ol|p|picture|s|small|source|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul|video"
+    "|html|head|body|main|nav|article|aside|section|header|footer|meta"
 )
 _HTML = re.compile(rf"<[!?]|</?(?:{TAGS}|pre|code|script|style|svg|iframe)(?:\s*/?>|\s*$|\s[^<>]*=)", re.I)
 

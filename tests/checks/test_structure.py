@@ -217,3 +217,8 @@ def test_a_very_long_line_is_read_to_its_end():
         (1, "The cap is TBD."),
         (1, "See [costs](#costs)."),
     ]
+
+
+def test_markup_is_no_template_prompt_and_html_headings_count():
+    text = "<Tabs>\n\nToken: <token>\n\n</Tabs>\n\n<body>\n<h2>Background</h2>\n<p>It is slow.</p>\n"
+    assert [(hit.line, hit.guess) for hit in hits(text)] == [(3, True)]

@@ -44,7 +44,8 @@ TEMPLATE_PROMPT = re.compile(
 )
 """What a template says to write in its place."""
 _LEFT_AS_IT_CAME = re.compile(
-    rf"\A\s*(?:[^\s:：|][^:：|\n]{{0,30}}[:：]\s*)?(?P<rest>{TEMPLATE_PROMPT.pattern})\s*\Z"
+    rf"\A\s*(?:{TEMPLATE_PROMPT.pattern})\s*\Z"
+    rf"|\A\s*[^\s:：|][^:：|\n]{{0,30}}[:：]\s*(?P<field>{TEMPLATE_PROMPT.pattern})\s*\Z"
     r"|\A\s*(?P<dots>[.。]{3,}|…+|[(（]?略[)）。]?)\s*\Z"
 )
 # These words and letters have innocent uses too, so each needs its setting.
@@ -78,7 +79,7 @@ _CANDIDATE = re.compile(
     r"todo|tk|xx|to (?:be|come|follow)|decided|determined|finali|later|pending|waiting|discussion"
     r"|[(\[<?？（【待定补＿]|__|(?:fill|add|confirm|decide) |(?<![a-z])[xn](?![a-z])"
 )
-_DOUBTFUL = ("variable", "mask", "slot", "blank", "promise", "dots")
+_DOUBTFUL = ("variable", "mask", "slot", "blank", "promise", "dots", "field")
 _DEFINES = re.compile(r"\b(?:where|configur\w+|stands for|replaced)\b|其中|配置|表示")
 _SIGNATURE = re.compile(r"\bsign(?:ature|ed)\b|\bapproved by\b|签[名字]")
 _NAMES_A_STATE = re.compile(r"状态|\bstatus(?:es)?\b(?!\s*[:|])|\bcolumns?\b|\bstate\s*\|")
@@ -97,11 +98,13 @@ _OPEN_TITLES = listed(
 
 def find_placeholders(search: Search) -> Iterator[Fault]:
     marks = term_pattern(search.rule.terms)
+    # What is closed further on, such as `<Tabs>`, is markup.
+    tags = {f"<{name.lower()}>" for name in re.findall(r"</([\w:.-]+)>", search.outline.written)}
     for statement in search.outline.statements:
         matches = list(search.matches(statement, marks))
         if _CANDIDATE.search(statement.folded):
             matches += [match for match in search.matches(statement, _SHAPES) if _is_blank(statement, match)]
-        matches += search.matches(statement, _LEFT_AS_IT_CAME)
+        matches += [m for m in search.matches(statement, _LEFT_AS_IT_CAME) if m[0].strip() not in tags]
         # With 的 or 时 after it, the word describes something and leaves no gap.
         matches = [match for match in matches if not statement.folded.startswith(("的", "时"), match.end())]
         if not matches or (statement.shape == "heading" and _announces_open_points(statement)):
