@@ -81,7 +81,7 @@ output_options = stacked(
         "--out",
         multiple=True,
         type=FILE,
-        help="Also write .md, .json, .html, .docx, .sarif or .csv. Repeatable.",
+        help="Also write .md, .json, .html, .docx, .sarif, .csv or .xlsx. Repeatable.",
     ),
     click.option("--force", is_flag=True, help="Let --out replace a file."),
 )

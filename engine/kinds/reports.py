@@ -21,7 +21,7 @@ from engine.render.markdown import write_markdown
 if TYPE_CHECKING:
     from engine.render.edits import Edits
 
-EXTENSIONS = (".md", ".json", ".html", ".docx", ".sarif", ".csv")
+EXTENSIONS = (".md", ".json", ".html", ".docx", ".sarif", ".csv", ".xlsx")
 
 
 def layout_of(result: BaseResult) -> AnyLayout:
@@ -66,6 +66,12 @@ def to_csv(result: BaseResult) -> str:
     from engine.render.tracker import write_csv
 
     return write_csv(layout_of(result))
+
+
+def to_xlsx(result: BaseResult) -> bytes:
+    from engine.render.workbook import write_xlsx
+
+    return write_xlsx(layout_of(result))
 
 
 def read_edits(path: Path, parent: BaseResult) -> "Edits":
@@ -120,4 +126,6 @@ def _render(result: BaseResult, extension: str, inputs: Inputs, events: Sequence
             return to_sarif(result, inputs)
         case ".csv":
             return to_csv(result)
+        case ".xlsx":
+            return to_xlsx(result)
     return json.dumps(result.model_dump(mode="json"), ensure_ascii=False, indent=2) + "\n"

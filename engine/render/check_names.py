@@ -82,5 +82,9 @@ CHECK_NAMES = {
     "unlimited-attempts": pgettext("check", "unlimited attempts"),
     "excess-privilege": pgettext("check", "excess privilege"),
     "fails-open": pgettext("check", "fails open"),
+    "count-mismatch": pgettext("check", "count that does not match"),
+    "undefined-acronym": pgettext("check", "undefined acronym"),
+    "doubled-word": pgettext("check", "doubled word"),
+    "numbering-gap": pgettext("check", "gap in the numbering"),
     "no-audit-trail": pgettext("check", "no audit trail"),
 }

@@ -1,16 +1,19 @@
 """The sentences about a run that every report format shares."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
 from engine.records.evidence import BRIEF_SOURCE, Fact
 from engine.records.objection import Objection
 from engine.records.result import BaseResult
+from engine.records.workings import Span
 from engine.render.labels import Labels
 from engine.safe import one_line
 
 LONGEST_TITLE = 250  # Trackers commonly refuse more than 255 characters.
+_AROUND = 90
 
 
 def shorten(text: str, limit: int) -> str:
@@ -42,6 +45,37 @@ def fact_location(fact: Fact, t: Labels) -> str:
     name = t("brief") if fact.source == BRIEF_SOURCE else relative_path(fact.source)
     lines = f"{fact.line_start}" + (f"-{fact.line_end}" if fact.line_end != fact.line_start else "")
     return f"{name}:{lines}" + (t.aside(fact.place) if fact.place else "")
+
+
+def fact_origin(fact: Fact, t: Labels) -> str:
+    """`mail.eml:4 · Dana Roy · 2026-03-02`: where it stands and, if known, who said it and when."""
+    return " · ".join(filter(None, [fact_location(fact, t), fact.speaker, fact_date(fact)]))
+
+
+def fact_date(fact: Fact) -> str:
+    """To the minute: two mails of one day may disagree."""
+    return (fact.date or "")[:16].replace("T", " ")
+
+
+def is_indented(quote: str) -> bool:
+    """Whether its spaces carry meaning, as in code."""
+    return any(row.startswith((" ", "\t")) and row.strip() for row in quote.split("\n"))
+
+
+def quoted(text: str, t: Labels) -> str:
+    return t.pgettext("punctuation", "“") + one_line(text) + t.pgettext("punctuation", "”")
+
+
+def around(quote: str, span: Span | None) -> tuple[str, str, str]:
+    """A figure in a quote, between the nearest words before and after it."""
+    if span is None:
+        return shorten(quote, 2 * _AROUND), "", ""
+    before, after = quote[: span[0]], quote[span[1] :]
+    if len(before) > _AROUND:
+        before = "…" + re.sub(r"^\S{1,15} ", "", before[-_AROUND:])
+    if len(after) > _AROUND:
+        after = re.sub(r" \S{1,15}$", "", after[:_AROUND]) + "…"
+    return before, quote[span[0] : span[1]], after
 
 
 def mentioned(finding: Objection) -> str:

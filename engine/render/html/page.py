@@ -11,8 +11,8 @@ from engine.records.events import Event, Spoke
 from engine.records.inputs import Inputs
 from engine.records.objection import Objection
 from engine.records.result import BaseResult
-from engine.records.transcript import fold
-from engine.render import phrases
+from engine.records.transcript import INHERIT, State, fold
+from engine.render import costing, phrases
 from engine.render.html import diffs, quotes, timeline
 from engine.render.html.prose import Prose
 from engine.render.html.shell import render
@@ -46,12 +46,18 @@ def write_html(layout: AnyLayout, inputs: Inputs, events: Sequence[Event]) -> st
         prose=Prose(result, layout.t),
         contents=[],
         body_sections=() if has_own_body else _sections(layout),
-        anchors={*(layout.parts if has_own_body else draft), *(item.id for item in threads)},
+        anchors={
+            *(layout.parts if has_own_body else draft),
+            *layout.workings,
+            *(item.id for item in threads),
+        },
         warnings=_warnings(layout),
         standing=standing,
         upheld=_upheld_by_target(result),
         outcomes=_outcomes(result),
         threads=threads,
+        earlier=_settled_earlier(state, standing),
+        costing=costing,
         unfolded={item.id for item in (threads if few else standing[:_UNFOLDED_THREADS])},
         figures=_places_by_figure(result),
         excerpts=quotes.excerpts(result.facts, [*inputs.sources, *inputs.documents, *state.sources]),
@@ -88,7 +94,14 @@ def _warnings(layout: AnyLayout) -> list[str]:
     """A flag is left out only where the top of the page lists its part, as one to check first."""
     listed = () if layout.alternatives else layout.result.least_certain
     flags = [item.text for item in layout.notices if item.code == "flagged" and item.about not in listed]
-    return [*flags, *layout.other_warnings()]
+    return [text for text in (*flags, *layout.other_warnings()) if text not in layout.flagged_sums()]
+
+
+def _settled_earlier(state: State, standing: Sequence[Objection]) -> set[str]:
+    """The objections that a parent run closed, that this one left alone, and that count against nothing."""
+    inherited = {item.id for turn in state.turns if turn.action == INHERIT for item in turn.objections}
+    moved = {move.objection for turn in state.turns if turn.action != INHERIT for move in turn.moves}
+    return inherited - moved - {item.id for item in standing}
 
 
 def _upheld_by_target(result: BaseResult) -> dict[str, list[Objection]]:

@@ -57,7 +57,14 @@ class Layout(Page, Generic[P]):
 
     def opening(self) -> list[Block]:
         title = prose(self.title()) or prose(phrases.subject(self.result))
-        return [Heading(title, 1), *self.incomplete(), self.stamp(), *self.standing(), *changes(self)]
+        return [
+            Heading(title, 1),
+            *self.incomplete(),
+            self.stamp(),
+            *self.standing(),
+            *self.precedents(),
+            *changes(self),
+        ]
 
     def closing(self) -> list[Block]:
         return record.record(self)
@@ -72,6 +79,10 @@ class Layout(Page, Generic[P]):
     def screen(self, on_terminal: bool) -> list[Block]:
         """What standard output gets."""
         return self.report()
+
+    def abstract(self) -> list[Block]:
+        """What the first sheet of a workbook says of the product."""
+        return self.standing()
 
     def rows(self) -> list[list[str]]:
         """A header and rows for a tracker: by default, the objections."""

@@ -8,7 +8,7 @@ from pydantic import JsonValue
 from engine.records.base import SEVERITIES, Outcome, Part, Severity
 from engine.records.objection import Objection
 from engine.records.result import BaseResult
-from engine.render import phrases
+from engine.render import costing, phrases
 from engine.render.label import Label
 from engine.render.labels import Labels
 from engine.render.outline import (
@@ -31,7 +31,17 @@ SEVERITY_TONES: dict[Severity, Tone] = {"blocker": "bad", "major": "warning", "m
 OUTCOME_TONES: dict[Outcome, Tone] = {"fixed": "good", "upheld": "bad", "open": "warning"}
 DOT = " · "
 _MOST_FIGURES = 3
-_NAMING_FIELDS = ("option", "name", "heading", "statement", "risk", "question", "description", "text")
+_NAMING_FIELDS = (
+    "label",
+    "option",
+    "name",
+    "heading",
+    "statement",
+    "risk",
+    "question",
+    "description",
+    "text",
+)
 
 
 def gravest_first(objections: list[Objection]) -> list[Objection]:
@@ -46,10 +56,15 @@ class Page:
     placed_codes: ClassVar[tuple[str, ...]] = ("trial", "flagged", "unread")
     """The notices that have a better place in the report than its list of warnings."""
 
+    first_release = False
+    """True to leave out what release ff5042a did not write, so that its exports show no false edits."""
+
     def __init__(self, result: BaseResult) -> None:
         self.result = result
         self.t = Labels(result.brief.lang, self.labels)
         self.parts = result.parts()
+        self.facts = {fact.id: fact for fact in result.facts}
+        self.workings = {working.id: working for working in result.workings}
         self.notices = result.coded_warnings()
         self.figures: dict[str, list[str]] = {}
         """Unsourced figures, by the element or field that holds them."""
@@ -61,6 +76,27 @@ class Page:
 
     def other_warnings(self) -> list[str]:
         return [notice.text for notice in self.notices if notice.code not in self.placed_codes]
+
+    def flagged_sums(self) -> list[str]:
+        """Wrong arithmetic and refused workings, for a layout that shows them beside its answer."""
+        return []
+
+    def ruled_out(self) -> set[str]:
+        """The options whose totals take no part in the ranking."""
+        return set()
+
+    def costed(self) -> list[costing.Costed]:
+        return costing.costed(self.result.workings, self.ruled_out(), self.t)
+
+    def precedents(self) -> list[Block]:
+        t = self.t
+        blocks: list[Block] = []
+        for item in self.result.precedents:
+            relation = strong(t(item.relation), None if item.relation == "follows" else "warning")
+            record = phrases.quoted(item.title, t) + t.aside(item.record) if item.title else item.record
+            reason = line(prose(item.reason), self.cited(item.facts))
+            blocks.append(Item(line(relation, " ", prose(record), t.colon, reason)))
+        return self.titled("precedents", blocks)
 
     def debate_sentence(self) -> str:
         return phrases.debate_sentence(self.result, self.t)
@@ -116,10 +152,8 @@ class Page:
 
     def gist(self, part_id: str, limit: int) -> str:
         """The words by which a reader knows a part, since its id says nothing."""
-        part = self.parts.get(part_id)
-        return phrases.shorten(
-            next((getattr(part, n) for n in _NAMING_FIELDS if hasattr(part, n)), ""), limit
-        )
+        part = self.parts.get(part_id) or self.workings.get(part_id)
+        return phrases.shorten(next(filter(None, (getattr(part, n, "") for n in _NAMING_FIELDS)), ""), limit)
 
     def stamp(self, *, at_end: bool = False) -> Paragraph:
         """The date and the run. `readback` knows an export of this run by it."""

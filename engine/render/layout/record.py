@@ -8,7 +8,19 @@ from engine.records.objection import Objection
 from engine.records.transcript import strings_in
 from engine.render import phrases
 from engine.render.layout.page import DOT, OUTCOME_TONES, Page
-from engine.render.outline import Block, Item, Line, Paragraph, Quote, bullets, line, muted, prose, strong
+from engine.render.outline import (
+    Block,
+    Code,
+    Item,
+    Line,
+    Paragraph,
+    Quote,
+    bullets,
+    line,
+    muted,
+    prose,
+    strong,
+)
 from engine.safe import one_line, strip_controls
 
 _SHEETS = (".csv", ".tsv", ".xlsx")
@@ -49,10 +61,12 @@ def objections(page: Page) -> list[Block]:
 
 def evidence(page: Page) -> list[Block]:
     """The quotes that something cites. The JSON result also holds those that nothing does."""
-    said = strings_in([item.model_dump() for item in (*page.result.products(), *page.result.objections)])
+    result = page.result
+    citing = [*result.products(), *result.objections, *result.workings, *result.figures, *result.precedents]
+    said = strings_in([item.model_dump() for item in (*citing, result.previous) if item])
     cited = set(re.findall(r"F\d+", " ".join(said)))
     facts = in_source_order(fact for fact in page.result.facts if fact.id in cited)
-    return page.titled("quotes_found", [block for fact in facts for block in _quote(page, fact)])
+    return page.titled("quotes_found", [block for fact in facts for block in quotation(page, fact)])
 
 
 def verbatim(quote: str) -> Line:
@@ -61,12 +75,14 @@ def verbatim(quote: str) -> Line:
     return line(*(line("\n" if index else "", row) for index, row in enumerate(rows)))
 
 
-def _quote(page: Page, fact: Fact) -> list[Block]:
+def quotation(page: Page, fact: Fact) -> list[Block]:
     t = page.t
-    where = line(strong(fact.id), " ", muted(prose(phrases.fact_location(fact, t))))
+    where = line(strong(fact.id), " ", muted(prose(phrases.fact_origin(fact, t))))
     # A row of a table means nothing without its header. A heading adds little to a sentence.
     if fact.context and (fact.source.lower().endswith(_SHEETS) or fact.quote.lstrip().startswith("|")):
         where = line(where, muted(t.aside(one_line(fact.context))))
+    if phrases.is_indented(fact.quote) and not page.first_release:
+        return [Item(where), Code(strip_controls(fact.quote), depth=1)]
     if "\n" in fact.quote.strip():
         return [Item(where), Quote(verbatim(fact.quote), depth=1)]
     opening, closing = t.pgettext("punctuation", "“"), t.pgettext("punctuation", "”")

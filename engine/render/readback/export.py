@@ -15,7 +15,7 @@ from engine.render.outline import Block, Code, Heading, plain
 from engine.render.readback.first_release import as_first_released
 from engine.render.readback.reading import sameness, texts_of
 
-_ONE_WAY = (".html", ".json", ".csv", ".sarif", ".pdf", ".doc", ".odt", ".rtf", ".pages")
+_ONE_WAY = (".html", ".json", ".csv", ".xlsx", ".sarif", ".pdf", ".doc", ".odt", ".rtf", ".pages")
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n((?:.*\n)*?)---[ \t]*(?:\n|\Z)")
 
 

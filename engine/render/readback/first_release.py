@@ -26,4 +26,5 @@ def as_first_released(layout: AnyLayout) -> AnyLayout:
     earlier = copy(layout)
     earlier.t = _FirstLabels("zh" if is_chinese(layout.t.lang) else "en", layout.labels)
     earlier.front_matter = False
+    earlier.first_release = True
     return earlier

@@ -1,12 +1,11 @@
 """The pages as Chromium shows them."""
 
-import shutil
-
 import pypdfium2
 import pytest
 
 from engine.kinds.reports import to_html
 from engine.render.html.charts import BarChart, Paragraph, Table, chart_page
+from tests.render.html.screenshot import chromium
 from tests.render.html.traces import events_of
 from tests.support import results
 
@@ -36,7 +35,7 @@ WORST_CONTRAST = """() => {
 # event loop, and `asyncio.run` would fail in every later test.
 @pytest.fixture(scope="module")
 def tab():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    program = chromium()
     if program is None:
         pytest.skip("Chromium is not on PATH")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
@@ -67,7 +66,8 @@ def show(tab, tmp_path):
     yield load
     for name, listener in listeners.items():
         tab.remove_listener(name, listener)
-    assert trouble == []
+    # A button has both, so that a browser which lacks the one can use the other.
+    assert set(trouble) <= {"popovertarget is ignored on elements with commandfor."}
 
 
 def page_of(result, change=None):
@@ -103,7 +103,9 @@ def test_every_kind_fits_a_phone_and_is_legible_in_light_and_dark(show, build):
     assert len(papers) == 2
 
 
-@pytest.mark.parametrize("build", [results.decision, results.revision, results.review, results.article])
+@pytest.mark.parametrize(
+    "build", [results.decision, results.costed_decision, results.revision, results.review, results.article]
+)
 def test_hostile_and_unbroken_text_stays_text_inside_the_page(show, build):
     page = show(page_of(build(), lambda text: f"{results.HOSTILE} {UNBROKEN} {text}"), PHONE)
     assert page.locator("script, img, [onerror], a:not([href^='#'])").count() == 0
@@ -136,7 +138,7 @@ def test_a_citation_opens_and_closes_by_keyboard(show):
     page = show(page_of(results.decision()), PHONE)
     quote = page.locator("#quote-F3")
     assert not quote.is_visible()
-    for key in ("Tab", "Tab", "Enter"):
+    for key in ("Tab", "Tab", "Tab", "Enter"):
         page.keyboard.press(key)
     assert quote.locator("mark").inner_text().startswith("The hosted service keeps its index in Virginia")
     assert quote.get_by_text("OpenSearch answered at 70 ms").is_visible()
@@ -145,6 +147,50 @@ def test_a_citation_opens_and_closes_by_keyboard(show):
     page.keyboard.press("Escape")
     assert not quote.is_visible()
     assert page.locator(".lead :focus").inner_text() == "F3"
+
+
+@pytest.mark.parametrize("way_back", ["Escape", "Enter"])
+def test_a_figure_opens_its_working_then_its_quote_and_the_way_back_keeps_the_place(show, way_back):
+    page = show(page_of(results.costed_decision()), PHONE)
+    page.locator(".costs").get_by_role("button", name="$280,800").focus()
+    place = page.evaluate("scrollY")
+    assert place > 800
+    page.keyboard.press("Enter")
+    assert "120 × 65 × 12 × 3" in page.locator("dialog[open] .formula").inner_text()
+    for key in ("Tab", "Tab", "Enter"):
+        page.keyboard.press(key)
+    assert page.locator("#quote-F6").get_by_text("Ledgerly accounts · 2026-10-28 09:15").is_visible()
+    page.keyboard.press(way_back)
+    assert page.locator("#working-W3 :focus").inner_text() == "$65 per seat per month"
+    page.keyboard.press("Escape")
+    assert page.locator("dialog[open]").count() == 0
+    assert page.locator(".costs :focus").inner_text() == "$280,800"
+    assert page.evaluate("scrollY") == place
+
+
+def test_a_browser_without_commands_still_opens_a_working(show):
+    page = show(page_of(results.costed_decision()).replace(" command", " data-command"))
+    page.locator(".lead .figure").first.click()
+    assert page.locator("#working-W4").is_visible()
+
+
+def test_the_contents_are_one_tap_away_on_a_phone_and_an_id_links_to_its_part(show):
+    page = show(page_of(results.full_prd()), PHONE)
+    page.locator("#R3 > .permalink").click()
+    assert page.url.endswith("#R3")
+    assert 0 <= page.locator("#R3:target").bounding_box()["y"] < 100
+    assert page.locator(".to-contents").bounding_box()["y"] < 800
+    page.locator(".to-contents").click()
+    assert 0 <= page.locator("nav .nested").first.bounding_box()["y"] < 800
+
+
+def test_paper_has_the_contents_and_names_each_figures_working(show):
+    page = show(page_of(results.costed_decision()))
+    printed = "".join(sheet.get_textpage().get_text_range() for sheet in pypdfium2.PdfDocument(page.pdf()))
+    printed = "".join(printed.split())
+    assert "$273,750W4" in printed
+    assert printed.count("=120×65×12×3") == 1
+    assert printed.count("Aboutthisrun") == 2
 
 
 def test_a_thread_unfolds_by_keyboard_and_when_a_link_leads_to_it(show):

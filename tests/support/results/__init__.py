@@ -2,6 +2,7 @@
 
 from tests.support.results.chinese import chinese_decision, chinese_prd
 from tests.support.results.common import SOURCES, fact, inputs_of, objection, patched, result_of, ruled
+from tests.support.results.costed import costed_decision
 from tests.support.results.decisions import decision, incomplete, insufficient_evidence, none_qualifies
 from tests.support.results.documents import article, review
 from tests.support.results.prds import full_prd, large_prd, module, one_page_prd, requirement, revision
@@ -14,6 +15,7 @@ __all__ = [
     "article",
     "chinese_decision",
     "chinese_prd",
+    "costed_decision",
     "decision",
     "fact",
     "full_prd",
@@ -37,6 +39,7 @@ __all__ = [
 
 BUILDERS = [
     decision,
+    costed_decision,
     insufficient_evidence,
     none_qualifies,
     full_prd,

@@ -36,6 +36,12 @@ The treasurer retypes the loan list every month for the insurer.
 新网关已在测试环境压测到每秒 900 笔，尚未接入退款。
 财务要求十二月二十日之后冻结支付链路的变更。
 """,
+    "billing/quote.txt": "Ledgerly costs $40 per seat per month for your 120 seats.\n"
+    "Onboarding is $25,000.\n",
+    "billing/later.txt": "Our price rises to $65 per seat per month, and this replaces the earlier quote.\n",
+    "billing/estimate.md": "Building takes 14 engineer months at $12,500 per engineer month.\n"
+    "Upkeep is 15% of the build cost each year.\nThe budget is $300,000 over 3 years.\n",
+    "billing/invoice.py": "def total(lines):\n    if not lines:\n        return 0\n",
     "docs/returns-spec.md": """# Self-service returns
 
 ## Goals

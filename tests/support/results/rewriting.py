@@ -26,7 +26,8 @@ _NOT_PROSE = {
     ),
     *("facts", "certainty", "confidence", "likelihood", "impact", "priority", "severity", "outcome", "topic"),
     *("module", "depends_on", "element", "objection", "action", "by", "raised_by", "decided_by", "where"),
-    *("least_certain", "fixes", "scope", "history"),
+    *("least_certain", "fixes", "scope", "history", "relation"),
+    *("total", "value", "expression", "working", "workings", "fact", "trusted"),
 }
 
 
@@ -38,6 +39,7 @@ def with_text(result, change):
             if key == "criteria":
                 return {change(name): weight for name, weight in value.items()}
             kept = _NOT_PROSE | ({"target"} if "check" in value else set())
+            kept |= {"name"} if "span" in value else set()  # An input's name is part of a formula.
             return {name: item if name in kept else walk(item, name) for name, item in value.items()}
         if isinstance(value, list):
             return [walk(item, key) for item in value]

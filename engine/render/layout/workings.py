@@ -1,0 +1,65 @@
+"""Computed figures as blocks: the totals, the options side by side, and how each figure was reached."""
+
+from engine.records.workings import Working, WorkingInput
+from engine.render import costing, phrases
+from engine.render.layout.page import Page
+from engine.render.outline import Block, Item, Line, Span, line, muted, prose, strong, table
+from engine.safe import one_line
+
+
+def totals(page: Page) -> list[Block]:
+    t = page.t
+    blocks: list[Block] = []
+    for option in page.costed():
+        notes = t.semicolon.join(option.notes(t))
+        about = muted(t.aside(one_line(notes)))
+        blocks.append(Item(line(prose(option.option), t.colon, strong(option.amount), about)))
+    return blocks
+
+
+def side_by_side(page: Page) -> list[Block]:
+    t, options = page.t, page.costed()
+    rows = [
+        [
+            prose(label),
+            *(
+                prose(" + ".join(item.amount + t.aside(t("assumption")) * item.assumed for item in items))
+                for items in cells
+            ),
+        ]
+        for label, cells in costing.side_by_side(options)
+    ]
+    sums = [line(strong(option.amount), page.cited([option.total.id])) for option in options]
+    names = [phrases.shorten(option.option, 60) for option in options]
+    return table([t("line_item"), *names], [*rows, [line(strong(t("sum"))), *sums]] if rows else [])
+
+
+def workings(page: Page) -> list[Block]:
+    return [block for working in page.result.workings for block in _working(page, working)]
+
+
+def _working(page: Page, working: Working) -> list[Block]:
+    t = page.t
+    option = muted(t.aside(phrases.shorten(working.option, 60))) if working.option else ()
+    title = line(prose(working.label), option, t.colon, strong(costing.amount(working)))
+    steps = f"{costing.formula(working)} = {costing.arithmetic(working)}"
+    return [
+        Item(page.element(working, title)),
+        Item(prose(steps), depth=1),
+        *(
+            Item(line(prose(f"{costing.spoken(i.name)} = {costing.amount(i)}"), _origin(page, i)), depth=1)
+            for i in working.inputs
+        ),
+    ]
+
+
+def _origin(page: Page, given: WorkingInput) -> Line:
+    t = page.t
+    if given.working:
+        return page.cited([given.working])
+    if not (fact := page.facts.get(given.fact or "")):
+        return line(Span(t.aside(t("assumption")), tone="warning"))
+    words = phrases.quoted("".join(phrases.around(fact.quote, given.span)), t)
+    return muted(
+        t.colon, prose(words + ("" if t.wide else " ") + phrases.fact_origin(fact, t)), page.cited([fact.id])
+    )
