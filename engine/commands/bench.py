@@ -83,7 +83,8 @@ def bench(
         if not quiet:
             click.echo(text, err=True)
 
-    settings = load_settings(**flags)
+    # The decision records of the folder in which it happens to run are no part of a case.
+    settings = load_settings(**flags).model_copy(update={"precedent": False})
     if reviews or holds_specs(cases):
         if lang or filler or one_order or methods != _METHODS:
             raise click.UsageError("--lang, --method, --one-order and --bury are for decisions, not reviews.")

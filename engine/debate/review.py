@@ -243,5 +243,5 @@ def _task(
     return Task(
         "review", prompt, form, _MOST_REPLY_TOKENS, variables,
         about=[each.checklist.name, each.view, *each.focus, *["more"] * count], sample=sample,
-        trust_repaired=lambda reply: bool(reply.objections),
+        trust_repaired=lambda reply: bool(reply.objections), keeps_whole_items=True,
     )  # fmt: skip
