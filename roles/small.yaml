@@ -1,7 +1,7 @@
-# Shorter wording for a model whose profile says `small`. The steps and the replies' shapes stay the same.
+# Shorter wording for a model whose profile says `small`. The steps and the gates stay the same.
 shared:
   phrases:
-    system: Answer from the data only. Reply in JSON.
+    system: Answer from the data. Reply in JSON.
     frame: |
       {{ material }}
       {{ task }}
@@ -14,23 +14,25 @@ shared:
       Answer: {{ move.text }}
       {% endfor %}
     facts: facts
+    picked: chosen
     off_record: more facts
     missing: unknown
-  most: {objections: 1, related: 0, missing: 0, fix_removes: 0, certainty: 0}
+  most: {objections: 1, related: 0, missing: 0, fix_removes: 0, certainty: 0, lookups: 0, adds: 0, facts: 3}
 
 researcher:
+  most: {facts: 8}
   tasks:
     research: List the ids of the passages that matter to the brief.
 
 reviewer:
   tasks:
-    review: Name the worst problem with the draft, in one sentence.
+    review: Name the worst problem with the draft, in one sentence, and suggest a fix.
+    merge: Group the objections that say the same thing.
     recheck: Does the answer settle the objection? Give one sentence, then accept or press.
 
 writer:
   tasks:
     answer: Is the objection right? Give one sentence. Then concede if it is right, rebut if not, or patch the text.
-    defend: Is the objection right? Give one sentence. Then concede if it is right, or rebut.
 
 arbiter:
   tasks:

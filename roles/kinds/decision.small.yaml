@@ -1,5 +1,7 @@
 shared:
-  most: {analysis: 0, would_reverse: 1, conditions: 0, risks: 0, missing_evidence: 1}
+  most:
+    {analysis: 0, would_reverse: 1, conditions: 0, risks: 0, missing_evidence: 1, workings: 0, working: 0,
+     stakes: 0, disagreements: 0, since: 0, limits: 1}
 
 writer:
   tasks:
@@ -7,6 +9,9 @@ writer:
     cases: |
       Option: {{ options | join("; ") }}
       In one sentence, what is the main benefit of this option?
+      {% if comparable %}
+      In limits, pick what it needs and the limit on that.
+      {% endif %}
       {% if brief.must %}
       Then say whether it passes each must-have.
       {% endif %}
