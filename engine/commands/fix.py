@@ -52,9 +52,8 @@ def fix(run: str, only: tuple[str, ...], write: bool) -> int:
     if not only and (rest := [each.id for each in result.standing() if each.patch is None]):
         _say(f"These have no patch and need an author: {', '.join(rest)}.")
     if written:
-        _say(
-            f"To see what is left: {shlex.join(['moot', 'review', *result.brief.files, '--since', stored.id])}"
-        )
+        again = shlex.join(["moot", "review", *result.brief.files, "--since", stored.id])
+        _say(f"To see what is left: {again}")
     return 2 if write and fixes and not written else 0
 
 

@@ -13,7 +13,7 @@ shared:
     earlier_findings: earlier findings
     earlier_finding: >-
       {{ finding.id }} {{ ([finding.target] + finding.related[:3]) | join(",") }}{% if before %} (was "{{ before | truncate(200) }}"){% endif %}:
-      {{ finding.problem | truncate(600 if before else 220) }}
+      {{ finding.problem | truncate(600 if before else 150) }}
     finding: >-
       {{ id }} {{ finding.file }} {{ finding.check }}{% if finding.quote %} at "{{ finding.quote | truncate(200) }}"{% endif %}:
       {{ finding.problem or "(not recorded; dismissed with: %s)" % finding.reason }}

@@ -19,7 +19,7 @@ from engine.records.transcript import Turn
 _FINDINGS_SHARE = 0.15
 _MOST_EVIDENCE_TOKENS = 2_000
 _SAME_WORDING = 90
-_LINES_AROUND = 2
+_LINES_AROUND = 1
 _LEADING = 10
 
 

@@ -55,6 +55,7 @@ class ReviewLayout(Layout[Review | None]):
         "ask": pgettext("review", "Question for the author"),
         "persisting": pgettext("review", "persists"),
         "resolved": pgettext("review", "Resolved"),
+        "by_rule": pgettext("review", "Checked, as far as a rule can"),
         "unchecked": pgettext("review", "Not checked, since only a model can"),
         "strengths": pgettext("review", "Strengths"),
     }
@@ -240,7 +241,7 @@ def _checks(page: ReviewLayout) -> list[Block]:
         return bullets(pack + page.t.colon + page.t.comma.join(names) for pack, names in packs.items())
 
     return [
-        *page.titled("checks", listed(page.checks())),
+        *page.titled("by_rule" if page.rules_only else "checks", listed(page.checks())),
         *page.titled("unchecked", listed(page.unchecked())),
     ]
 

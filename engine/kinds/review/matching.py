@@ -124,7 +124,7 @@ async def _ask(
     prompt = context.prompt().add("earlier_findings", listed(entries.items()))
     prompt.add("objections", listed((finding.id, as_known(finding)[0]) for finding in findings))
     task = Task(
-        "match", prompt, Form(Pairings, id=ids, earlier=list(entries)), 300 + 80 * min(len(ids), len(entries)),
+        "match", prompt, Form(Pairings, id=ids, earlier=list(entries)), 300 + 80 * len(ids),
         about=[*ids, *entries], trust_repaired=lambda _: False,
     )  # fmt: skip
     # With no answer, nothing is hidden.

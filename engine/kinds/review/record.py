@@ -19,7 +19,7 @@ class Review(Product):
     checks: list[str] = []
     """The checks performed."""
     unchecked: list[str] = []
-    """The checks whose question no model was asked."""
+    """The checks that have no rule, where no model was asked either."""
     strengths: list[str] = []
     fixes: list[str] = []
     """The ids of the upheld findings, most urgent first."""

@@ -77,7 +77,7 @@ class Since:
         return {fact.id: present[fact.quote] for fact in self.earlier.facts if fact.quote in present}
 
     def turn(self, carried: list[Objection], by_rule: Sequence[tuple[Objection, Objection | None]]) -> Turn:
-        """All that code knows. `by_rule` pairs the rules' findings with the earlier ones that they continue."""
+        """All that code knows. `by_rule` pairs each rule's finding with the one that it continues."""
         findings, last = {finding.id: finding for finding in carried}, self.earlier.last_number
         standing = [finding for finding in carried if finding.outcome != "fixed"]
         for finding, old in by_rule:
@@ -93,7 +93,8 @@ class Since:
         findings |= {old.id: old.model_copy(update=gone) for old in missing if old.check in checks}
         return Turn(
             speaker=CODE, action="carry", objections=sorted(findings.values(), key=lambda o: number_of(o.id)),
-            facts=list(self.facts.values()), dropped=[f"O{last}"] if last and f"O{last}" not in findings else [],
+            facts=list(self.facts.values()),
+            dropped=[f"O{last}"] if last and f"O{last}" not in findings else [],
             entries=[Strengths(strengths=self.earlier.strengths)],
             warnings=self._warnings([old.id for old in missing if old.check not in checks]),
         )  # fmt: skip
@@ -186,7 +187,8 @@ class Since:
         ]
         own, (target, *related) = places[0][0], [target for target, _ in places if target] or [None]
         text, quote, patch = self._lines.line_of(own) if own else "", old.quote or "", old.patch
-        holds = bool(quote) and text.count(quote) == 1
+        # A patch that adds to its quote leaves the quote standing, and must not be offered twice.
+        holds = bool(quote) and text.count(quote) == 1 and (places[0][1] or not (patch and patch in text))
         finding = self._lines.located(
             self._inherited(old).model_copy(
                 update={

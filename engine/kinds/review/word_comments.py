@@ -86,7 +86,7 @@ class _Package:
             prefixes: dict[str | None, str] = {
                 None if name.namespace == _LINKS else "w": name.namespace or ""
             }
-            self._trees[member] = etree.Element(name, nsmap=prefixes)  # type: ignore[arg-type]
+            self._trees[member] = etree.Element(name, nsmap=prefixes)
         return self._trees[member]
 
     def links(self, part: str) -> Element:

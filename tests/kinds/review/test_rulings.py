@@ -70,3 +70,9 @@ def test_a_baseline_excuses_a_finding_however_it_is_quoted_and_no_other(review, 
     result = review(now, "--baseline", "base.json", "--fail-on", "major")
     assert by_id(result, "in_baseline") == {"O1": (True,), "O2": (True,), "O3": (False,)}
     assert review.last.code == 1
+
+
+def test_a_comment_in_the_file_silences_a_reviewer_s_finding_too(review):
+    Path("spec.md").write_text(f"{LINE} <!-- moot: ignore team.gap -->\nStaff charge a fee.\n")
+    result = review([finding("L1", "Which days?"), finding("L2", "How much?")])
+    assert by_id(result, "outcome") == {"O1": ("overruled",), "O2": ("upheld",)}

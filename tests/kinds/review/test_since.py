@@ -8,6 +8,7 @@ import pytest
 
 import engine
 from tests.compatibility.stored import RUNS, stored_json, unpack
+from tests.support.endpoint import http_error
 from tests.support.findings import by_id, finding
 from tests.support.scripts import judging, raising
 
@@ -172,3 +173,15 @@ def test_what_is_not_an_earlier_review_of_these_files_is_refused(first, moot):
     ]:  # fmt: skip
         refused = moot("review", name, "--since", since)
         assert refused.code == 2 and cause in refused.stderr
+
+
+def test_a_follow_up_that_fails_can_be_resumed(first, moot, endpoint):
+    edit("seven days", "seven working days")
+    endpoint.on("reviewer", "follow_up", http_error(400), times=1)
+    stopped = moot(
+        "review", "spec.md", "--no-default-checklist", "-c", "team.yaml", "--since", "last", "--json"
+    )
+    assert (stopped.code, stopped.json["review"]) == (3, None)
+    assert by_id(moot("resume", "last", "--json").json, "outcome") == by_id(first, "outcome")
+    assert moot("trace", "last").code == moot("diff", first["run_id"], "last").code == 0
+    assert moot("show", "last", "--out", "again.html").code == 0
