@@ -29,6 +29,7 @@ _MODULES = {
     "compare": "measure",
     "batch": "measure",
     "bench": "bench",
+    "mcp": "mcp",
     "doctor": "doctor",
     "schema": "revisit",
 }

@@ -24,7 +24,7 @@ from engine.records.base import Severity
 from engine.records.events import Event, Spoke
 from engine.records.inputs import Inputs
 from engine.records.transcript import Turn, fold
-from engine.runs.store import Run, open_run
+from engine.runs.store import Run, create_run, open_run
 from engine.settings import SCALARS, Settings, load_settings, thaw_settings
 from engine.threads import abandonable
 
@@ -153,6 +153,15 @@ def show(run: str, **flags: Any) -> Result:
     return assemble(kind_of(inputs), library_of(inputs, events), events)
 
 
+def defer_job(**options: Any) -> Run:
+    """Check and store a job, for `resume` to hold. One that needs no model is finished at once."""
+    return _new_job(**options).defer()
+
+
+def defer_revision(run: str, change: str = "", **options: Any) -> Run:
+    return _revision(run, change, **options).defer()
+
+
 def split_settings(options: dict[str, Any]) -> tuple[Settings, dict[str, Any]]:
     """The settings that some keywords give, and the keywords that are left."""
     settings = load_settings(**{name: value for name, value in options.items() if name in _SETTINGS})
@@ -171,6 +180,15 @@ class _Work:
 
     def start(self) -> Coroutine[None, None, Result]:
         return carry_out(self.inputs, self.settings, self.watcher or Watcher(), self.run, self.agents)
+
+    def defer(self) -> Run:
+        if not self.inputs.needs_model:
+            return open_run(self.settings.home, _wait(self).run_id)
+        from engine.models.pool import ModelPool
+
+        # Building the pool checks the settings, so a wrong model name leaves no run behind.
+        ModelPool(self.settings, kind_of(self.inputs).speakers, Watcher().notice)
+        return create_run(self.settings.home, self.inputs)
 
 
 def _new_job(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from engine.errors import InputError
 from engine.evidence import limits
+from engine.evidence.confinement import require_readable, require_unconfined
 from engine.evidence.formats.slack_export import is_day
 from engine.evidence.reading import Reading, format_of, is_kept_verbatim, to_source
 from engine.evidence.text import printable, read_bytes
@@ -84,6 +85,7 @@ def load_document(path: str, encoding: str | None = None) -> Source:
     if _URL.match(path):
         from engine.evidence.fetch import fetch_source
 
+        require_unconfined(printable(path))
         return fetch_source(path, encoding=encoding)
     path = locate(path)
     name = printable(f"./{path}" if path == BRIEF_SOURCE else path)
@@ -151,6 +153,7 @@ class _Loader:
             return None
         from engine.evidence.folders import walk
 
+        require_readable(Path(name), printable(name))
         listing: _Listing = {}
         for path, skip in walk(Path(name), self._home):
             listing[path] = skip

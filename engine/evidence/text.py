@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from engine.evidence import limits
+from engine.evidence.confinement import require_readable
 from engine.evidence.unreadable import Cause, UnreadableError
 from engine.safe import strip_controls
 
@@ -19,6 +20,7 @@ def read_text(path: Path) -> str:
 
 def read_bytes(path: Path) -> bytes:
     name = printable(str(path))
+    require_readable(path, name)
     try:
         with path.open("rb") as file:
             data = file.read(limits.MAX_FILE_BYTES + 1)

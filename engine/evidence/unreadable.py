@@ -16,6 +16,7 @@ class Cause(Enum):
     MISSING = translatable("there is no such file or folder"), "Check the path"
     FOLDER = translatable("it is a folder"), "Name a file in it"
     NO_ACCESS = translatable("it cannot be opened: {detail}"), "Check the path and its permissions"
+    OUTSIDE = translatable("it is outside the folders that the server reads"), "Save a copy under one of them"
     EMPTY = translatable("it is empty"), "Give a source that holds text"
     TOO_LARGE = translatable("it is over {detail} MB"), "Split it, or give only the part that matters"
     UNPACKS_TOO_FAR = translatable("it unpacks to over {detail} MB"), "Split it, or remove its pictures"

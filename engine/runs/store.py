@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from engine.errors import InputError, StorageError
+from engine.evidence.confinement import require_readable
 from engine.evidence.library import with_passages
 from engine.files import write_whole
 from engine.records.base import CODE, FORMAT_VERSION, PERSON, Mode, Record
@@ -159,6 +160,7 @@ class Run:
 
     def _read(self, name: str, model: type[Stored], upgrade: Callable[[Any], Any] | None = None) -> Stored:
         path = self.path / name
+        require_readable(path, str(path))
         try:
             fields = json.loads(path.read_bytes())
             version = fields.get("format_version") if isinstance(fields, dict) else None

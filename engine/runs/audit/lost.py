@@ -35,7 +35,10 @@ def _cuts(turns: Sequence[TracedTurn]) -> Iterator[AuditFinding]:
                 for item in [*state.objections.values(), *traced.turn.objections]
                 if item.outcome in ("open", "upheld") and {item.target, *item.related} & {old.id, old.parent}
             ]
-            if old.flagged or any(item.allows_cut for item in concerning):
+            # What refers to an element follows it out of the draft.
+            named = strings_in([old.content, state.first_drafts[old.id].content])
+            gone = state.used_ids.difference(state.elements, state.objections).union(traced.turn.dropped)
+            if old.flagged or gone.intersection(named) or any(item.allows_cut for item in concerning):
                 continue
             if new is None:
                 message = traced.gettext("Dropped {id}, which nobody asked for.", id=old.id)

@@ -157,6 +157,7 @@ def test_a_task_goes_with_its_requirements_and_hands_on_what_it_waited_for(moot,
     Path("prd.md").write_text("\n\n".join(blocks[:start] + blocks[start + 2 :]), encoding="utf-8")
     result = moot("revise", "last", "--edited", "prd.md", "--json").json
     assert plan_of(result) == [("T1", ["R1", "R3"], []), ("T3", ["R4"], ["T1"])]
+    assert "nobody asked for" not in moot("trace", "last", "--audit").stdout
 
 
 def test_a_persons_edit_to_a_task_stays_and_what_it_uncovers_is_planned_elsewhere(moot, endpoint):

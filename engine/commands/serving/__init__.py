@@ -1,0 +1,1 @@
+"""The MCP server: a second front on the same API."""
