@@ -36,6 +36,11 @@ def reopened(file: str, change: Change, settings: Settings) -> Inputs:
     if change.edited or change.name:
         raise InputError("A record is read with its edits and its title. Leave out --edited and --name.")
     basis = read_basis(log, record.path) or _from_text(record, log.read(record.path))
+    if unknown := [option for option in change.drop_options if option not in basis.options]:
+        known = "; ".join(f"'{option}'" for option in basis.options) or "none"
+        raise InputError(
+            f"'{unknown[0]}' is not an option of that record. Type it as it stands there: {known}."
+        )
     files = Files(log, settings.encoding)
     places = [files.locate(quote) for quote in basis.quotes if quote.origin == "repository"]
     given = [path for path in basis.sources if log.shares(path)]
@@ -45,7 +50,7 @@ def reopened(file: str, change: Change, settings: Settings) -> Inputs:
         kind="decision",
         text=basis.question,
         sources=[os.path.relpath(log.root / path) for path in dict.fromkeys([*given, *moved])],
-        options=[*basis.options, *change.options],
+        options=[each for each in [*basis.options, *change.options] if each not in change.drop_options],
         **basis.model_dump(include={"must", "criteria", "lang"}),
     )
     inputs = prepare(job, settings)

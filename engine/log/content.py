@@ -85,8 +85,8 @@ def _cited(text: str, facts: list[str]) -> Line:
 def _context(decision: Decision, basis: Basis) -> list[Block]:
     changes = [translate(basis.lang, "Reopened because: {change}", change=each) for each in basis.changes]
     reopened: list[Block] = [Paragraph(prose(text)) for text in changes[-1:]]
-    if stakes := getattr(decision, "stakes", ""):
-        return [Paragraph(prose(stakes)), *reopened]
+    if decision.stakes:
+        return [Paragraph(prose(decision.stakes)), *reopened]
     # With no words from the arbiter, the facts that the ruling turned on say what was at stake.
     evidence = [quote for quote in basis.quotes if quote.origin not in ("typed", "record")]
     evidence.sort(key=lambda quote: quote.id not in decision.facts)

@@ -85,7 +85,7 @@ class Document:
         text = "\n".join(self.bare[skipped:]).lstrip("\ufeff").replace("\xa0", " ")
         tokens = MarkdownIt().parse("\n" * skipped + text)
         headings = [
-            (_words(inline), int(token.tag[1]), *token.map)
+            (_words(inline), int(token.tag[1]), token.map[0], token.map[1])
             for token, inline in pairwise(tokens)
             if token.type == "heading_open" and token.map and not token.level
         ]

@@ -47,7 +47,8 @@ def add(log: Log, run_id: str, *, title: str | None = None, supersedes: Sequence
     path, number = _next_path(log, title)
     content = content_of(result, result.decision, basis, basis_path(path).name)
     template = log.template()
-    document = laid_out(template and log.read(log.relative(template)), number, title, content, basis.lang)
+    model = log.read(log.relative(template)) if template else None
+    document = laid_out(model, number, title, content, basis.lang)
     today = date.today().isoformat()
     document = with_status(document, "proposed", translate(_lang_of(document), "proposed"))
     document = with_field(document, "date", today, today, _lang_of(document))
@@ -72,7 +73,7 @@ def add(log: Log, run_id: str, *, title: str | None = None, supersedes: Sequence
         for each in result.precedents
         if each.relation != "follows" and each.record not in earlier
     ]
-    if template and not log.read(log.relative(template)).section("decision"):
+    if template and model and not model.section("decision"):
         notes.append(f"{log.relative(template)} has no heading for the decision, so MADR 4's were used.")
     crlf = template is not None and b"\r\n" in read_bytes(template)
     remedy = "Check its permissions."

@@ -29,7 +29,7 @@ def _consequences(basis: Basis, changed: Mapping[str, str]) -> Iterator[str]:
     inputs = [(working.id, each) for working in basis.workings for each in working.inputs]
     figures: dict[tuple[str, Span], list[tuple[str, WorkingInput]]] = {}
     for working, given in inputs:
-        if given.fact in changed and given.span:
+        if given.fact and given.fact in changed and given.span:
             figures.setdefault((given.fact, given.span), []).append((working, given))
     for (fact, span), uses in figures.items():
         working, given = uses[0]
