@@ -86,7 +86,10 @@ def offered_in(request: Request, tools: Tools, role: Role) -> Request:
 
 def answer_in(reply: Json | None, schema: Schema) -> ParsedReply:
     """A reply that asks for nothing, held to the task's own schema."""
-    return read_reply(json.dumps(reply), schema)
+    read = read_reply(json.dumps(reply), schema)
+    if reply and read.value and reply.get("cut_off"):
+        return ParsedReply(read.value | {"cut_off": True})
+    return read
 
 
 def _optional(field: Schema) -> Schema:

@@ -56,7 +56,7 @@ class Ranking:
         scores = self._score(asked)
         seeds = self._ordered(scores)[:_SEEDS]
         # A seed matches its own words, which proves nothing: it only keeps its lead over what they find.
-        hop = self._score(self._rare_terms(seeds, asked), ignoring=seeds) | {n: scores[n] for n in seeds}
+        hop = self._score(self.rare_terms(seeds, asked), ignoring=seeds) | {n: scores[n] for n in seeds}
         for number, score in hop.items():
             scores[number] = scores.get(number, 0) + _HOP_SHARE * score
         # Each query gets its best hit, and keeps the next in play, whatever the other queries find.
@@ -66,14 +66,16 @@ class Ranking:
                 scores[number] = max(scores.get(number, 0), _QUERY_FLOOR / math.sqrt(rank))
         return [numbers[0] for numbers in hits if numbers], self._ordered(scores)
 
-    def groups(self, query: str, group_of: Callable[[int], int]) -> list[int]:
-        """Groups of passages, best first. A term counts at its best occurrence, and a little for more."""
+    def groups(self, terms: Sequence[str], group_of: Callable[[int], int]) -> list[int]:
+        """Groups of passages, best first. A term counts once, and a little more for each repeat."""
         scores: _Scores = defaultdict(float)
-        for term in terms_of(query)[:_MAX_TERMS]:
+        for term in terms[:_MAX_TERMS]:
             times: Counter[int] = Counter()
-            for hit, score in self._index.search([term], _GROUP_HITS).items():
-                group = group_of(hit)
-                scores[group] += score * _REPEAT_SHARE ** times[group]
+            hits = self._index.search([term], _GROUP_HITS)
+            # The length of the passage that holds a term says nothing about its group.
+            worth = max(hits.values(), default=0)
+            for group in map(group_of, hits):
+                scores[group] += worth * _REPEAT_SHARE ** times[group]
                 times[group] += 1
         return best_first(scores)
 
@@ -94,16 +96,18 @@ class Ranking:
         top = max(squares.values(), default=1)
         return {number: math.sqrt(square / top) for number, square in squares.items()}
 
-    def _rare_terms(self, seeds: Sequence[int], asked: Collection[str]) -> list[str]:
+    def rare_terms(
+        self, seeds: Sequence[int], asked: Collection[str], most: int = _RARE_HOLDERS
+    ) -> list[str]:
         terms = dict.fromkeys(term for seed in seeds for term in terms_of(self._quote(seed)))
-        return [term for term in terms if term not in asked and self._index.is_rare(term, _RARE_HOLDERS)]
+        return [term for term in terms if term not in asked and self._index.is_rare(term, most)]
 
     def _ordered(self, scores: _Scores) -> list[int]:
         """Figures settle questions, and no one file may crowd out the others."""
         worth = {n: s * (_FIGURE_BONUS if _FIGURE.search(self._quote(n)) else 1) for n, s in scores.items()}
         taken: Counter[range] = Counter()
         for number in best_first(worth):
-            file = self._file_of(number)
+            file = self.file_of(number)
             worth[number] /= (1 + taken[file] / _CROWDING_TOKENS) ** 0.25
             taken[file] += self._costs[number]
         return best_first(worth)
@@ -115,7 +119,7 @@ class Ranking:
         return self._surroundings[hit]
 
     def _neighbours(self, hit: int) -> Iterator[tuple[int, float]]:
-        file = self._file_of(hit)
+        file = self.file_of(hit)
         if len(file) < _REACH_TOKENS and sum(self._costs[file.start : file.stop]) <= _REACH_TOKENS:
             yield from ((number, _NEIGHBOUR_SHARE) for number in file)
             return
@@ -127,7 +131,7 @@ class Ranking:
                     break
                 yield number, _NEIGHBOUR_SHARE * 0.5 ** (distance / _HALVING_TOKENS)
 
-    def _file_of(self, number: int) -> range:
+    def file_of(self, number: int) -> range:
         return self._files[bisect_right(self._stops, number)]
 
 
