@@ -23,7 +23,7 @@ _REREADING_SHARE = 0.4
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadingAllowance:
     """Sizes in estimated tokens, for one role."""
 
     context_tokens: int

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from engine.debate import lookups
-from engine.debate.allowance import Reading
-from engine.debate.desk import Asker, Desk
+from engine.debate.allowance import ReadingAllowance
 from engine.debate.gates import copied_text, wrong_sums_in
+from engine.debate.lookup_service import Asker, LookupService
 from engine.debate.prompt import PromptContext, fenced
 from engine.debate.replies import AReply, Form, descriptions, shape
 from engine.debate.roles import Role, fill
@@ -114,7 +114,7 @@ class TurnContext:
     """How often this run has stopped on an error. Each resume gives a silent speaker fresh calls."""
     in_run: bool = True
     """False for a measurement, whose replies are found again by their wording and not by their step."""
-    desk: Desk | None = None
+    lookup_service: LookupService | None = None
     """Without one, nothing can be looked up."""
     allowance: float = math.inf
     """The tokens that the run's budgets buy."""
@@ -134,8 +134,8 @@ class TurnContext:
         return self.subject.role(self.step.speaker, small=self.profile.small)
 
     @property
-    def reading(self) -> Reading:
-        return Reading(self.profile.context_tokens, self.allowance)
+    def reading(self) -> ReadingAllowance:
+        return ReadingAllowance(self.profile.context_tokens, self.allowance)
 
     def gettext(self, message: str, /, **values: object) -> str:
         return translate(self.inputs.brief.lang, message, **values)
@@ -194,9 +194,9 @@ class TurnContext:
             found.append(await self._look_up(task, request.key, wanted, max(room, _LEAST_LOOKUP_TOKENS)))
 
     def _tools(self, task: Task[AReply], key: str, room: int) -> lookups.Tools:
-        if not self.desk:
+        if not self.lookup_service:
             return ()
-        if self.desk.was_asked(key):
+        if self.lookup_service.was_asked(key):
             return lookups.ALL_TOOLS
         if room < _LEAST_LOOKUP_TOKENS or not lookups.most_at_once(self.role):
             return ()
@@ -204,12 +204,12 @@ class TurnContext:
         return [tool for tool in task.tools if (sums if tool is lookups.QueryTable else reads)]
 
     async def _look_up(self, task: Task[AReply], key: str, wanted: list[lookups.Wanted], room: int) -> str:
-        assert self.desk
+        assert self.lookup_service
         citable, results = task.prompt.citable, []
         for number, each in enumerate(wanted):
             asker = Asker(self.step.speaker, task.name, f"{key}/{task.sample}/{number}")
             seen = set(citable)
-            found = await self.desk.look_up(asker, each, room // len(wanted), seen, self.role)
+            found = await self.lookup_service.look_up(asker, each, room // len(wanted), seen, self.role)
             citable += [fact.id for fact in found.facts if fact.id not in seen]
             results.append(f"{each.model_dump_json()}\n{str(found) or self.role.phrase('nothing_found')}")
         return fenced(self.role.phrase("looked_up"), "\n\n".join(results))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import pairwise
 from typing import Self, TypeVar
 
-from engine.debate.allowance import FACTS_SHARE, Reading
+from engine.debate.allowance import FACTS_SHARE, ReadingAllowance
 from engine.debate.roles import Role
 from engine.debate.subject import Subject, criterion_labels, must_labels
 from engine.evidence.library import Library
@@ -100,7 +100,7 @@ class PromptContext:
     """
 
     def __init__(
-        self, subject: Subject, library: Library, state: State, role: Role, reading: Reading
+        self, subject: Subject, library: Library, state: State, role: Role, reading: ReadingAllowance
     ) -> None:
         self._subject, self._library, self._state, self._role = subject, library, state, role
         self._reading, self._context_tokens = reading, reading.context_tokens

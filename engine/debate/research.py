@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from pydantic import Field
 
-from engine.debate.allowance import Reading
+from engine.debate.allowance import ReadingAllowance
 from engine.debate.context import Action, Stage, Step, Task, TurnContext, together
-from engine.debate.desk import Asker
+from engine.debate.lookup_service import Asker
 from engine.debate.lookups import ALL_TOOLS, QueryTable
 from engine.debate.prompt import PromptContext, brief_shown, fitting, show_after, show_fact, windows
 from engine.debate.replies import Count, Form, Reply, only_if
@@ -73,7 +73,7 @@ async def _research(context: TurnContext) -> Turn:
 
     answered = [reply for reply in replies if reply is not None]
     least_context = min(context.caller.profile(role).context_tokens for role in subject.speakers)
-    least = Reading(least_context, context.allowance)
+    least = ReadingAllowance(least_context, context.allowance)
     facts = [library[fact_id] for fact_id in _by_turns([reply.facts for reply in answered])]
     is_unseen = library.whole_tokens > least.whole and all(fact.source == BRIEF_SOURCE for fact in facts)
     warnings = []
@@ -84,7 +84,7 @@ async def _research(context: TurnContext) -> Turn:
                 "The researcher gave no usable reply, so a keyword search chose facts for the record."
             )
         )
-    unbounded = Reading(context.reading.context_tokens)
+    unbounded = ReadingAllowance(context.reading.context_tokens)
     if context.reading.whole < library.whole_tokens <= unbounded.whole or (
         searching and library.whole_tokens <= unbounded.in_turns
     ):
@@ -113,11 +113,11 @@ async def _to_read(context: TurnContext) -> tuple[list[Fact], bool]:
     library, reading, new = context.library, context.reading, context.inputs.new_sources
     if library.whole_tokens <= reading.in_turns:
         return library.passages(), False
-    assert context.desk
+    assert context.lookup_service
     # The researcher's queries go first: where terms must be dropped, those of a long brief matter least.
     queries = [*await _queries(context, web=False), *context.subject.topics()]
     asker = Asker(context.step.speaker, "research", context.step.key)
-    found = await context.desk.search(asker, queries, reading.searched, fill=True)
+    found = await context.lookup_service.search(asker, queries, reading.searched, fill=True)
     return in_source_order([*found, *(fact for name in new for fact in library.passages(name))]), True
 
 

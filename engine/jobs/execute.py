@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-from engine.debate.allowance import Reading, allowance_of
+from engine.debate.allowance import ReadingAllowance, allowance_of
 from engine.debate.context import Action, Step, TurnContext
-from engine.debate.desk import Desk
+from engine.debate.lookup_service import LookupService
 from engine.errors import BudgetError, MootError, StorageError
 from engine.evidence.library import Library
 from engine.evidence.meaning import Meaning
@@ -144,10 +144,12 @@ async def _debate(
     allowance = allowance_of(settings, (route.price for route in pool.routes))
     if not trace.calls() and (cost := _forecast(kind, library, pool, allowance)):
         watcher.notice(cost)
-    desk = Desk(library, trace, Meaning(watcher.notice, lang) if settings.search_by_meaning else None)
+    lookup_service = LookupService(
+        library, trace, Meaning(watcher.notice, lang) if settings.search_by_meaning else None
+    )
     context_for = partial(
         TurnContext, kind, library, caller,
-        settings=settings, failed_tries=failures, desk=desk, allowance=allowance,
+        settings=settings, failed_tries=failures, lookup_service=lookup_service, allowance=allowance,
     )  # fmt: skip
     steering = Action("steer", lambda context: steer(context, context.state, context.step)) if steer else None
     agenda = UnderPrecedent(kind) if kind.inputs.records else kind
@@ -155,13 +157,13 @@ async def _debate(
         await Debate(agenda, context_for, trace, watcher.on_stage, steering).hold(turns_in(trace.events))
     finally:
         notices += [Notice(code="model", text=text) for text in caller.warnings]
-        notices += [Notice(code="source", text=text) for text in desk.warnings]
+        notices += [Notice(code="source", text=text) for text in lookup_service.warnings]
 
 
 def _forecast(kind: Kind, library: Library, pool: "ModelPool", allowance: float) -> str | None:
     """What a large run will cost."""
     lang, route = kind.inputs.brief.lang, pool.route(kind.speakers[-1])
-    reading = Reading(pool.profile(kind.speakers[-1]).context_tokens, allowance)
+    reading = ReadingAllowance(pool.profile(kind.speakers[-1]).context_tokens, allowance)
     least, most = reading.forecast(library.whole_tokens, alone=kind.inputs.mode == "single")
     if most < _LARGE_RUN_TOKENS:
         return None

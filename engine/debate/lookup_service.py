@@ -36,7 +36,7 @@ class Found:
         return "\n".join(filter(None, [self.note, show_facts(self.facts)]))
 
 
-class Desk:
+class LookupService:
     def __init__(self, library: Library, trace: Trace, meaning: Meaning | None) -> None:
         self._library, self._trace, self._meaning = library, trace, meaning
         self._done = {e.content.key: e.content for e in trace.events if isinstance(e.content, Lookup)}
