@@ -23,7 +23,7 @@ def mcp(folders: tuple[Path, ...], **flags: Any) -> None:
 
     \b
     Example:
-      claude mcp add moot -- moot mcp -m command:claude
+      claude mcp add moot -- moot mcp -m qwen:qwen-plus
     """
     from engine.errors import InputError
 

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from engine.errors import InputError
+from engine.evidence.confinement import require_readable
 from engine.evidence.library import with_passages
 from engine.records.events import Call, Event, Restarted, Spoke
 from engine.records.transcript import Turn
@@ -37,6 +38,7 @@ def read_trace(path: Path, upgrade: Callable[[Any], Any] = lambda fields: fields
     events: list[Event] = []
     end = offset = 0
     torn: int | None = None
+    require_readable(path, str(path))
     try:
         with path.open("rb") as file:
             for number, line in enumerate(file, start=1):
