@@ -30,7 +30,7 @@ class Costed:
     option: str
     total: Working
     items: list[LineItem]
-    """They add up to the total. Empty when it is no sum."""
+    """They add up to the total."""
     standing: str
     """How it compares with the best total; empty when the totals cannot be ranked."""
     assumptions: int
@@ -98,7 +98,9 @@ def costed(workings: Sequence[Working], ruled_out: Collection[str], t: Labels) -
 
 
 def side_by_side(options: Sequence[Costed]) -> list[tuple[str, list[list[LineItem]]]]:
-    """A row for each label, with each option's items of that label."""
+    """A row for each label, with each option's items of that label. Empty when no total is a sum."""
+    if all(len(option.items) == 1 for option in options):
+        return []
     labels = {item.label.casefold(): item.label for option in options for item in option.items}
     return [
         (label, [[item for item in option.items if item.label.casefold() == key] for option in options])
@@ -118,7 +120,7 @@ def _line_items(total: Working, by_id: dict[str, Working]) -> list[LineItem]:
         fact = given.fact if given else None
         assumed = given is not None and not (own or fact)
         items.append(LineItem(label[:1].upper() + label[1:], value, (own or total).id, fact, assumed))
-    return items if len(items) > 1 else []
+    return items
 
 
 def _addends(node: ast.expr, sign: int = 1) -> Iterator[tuple[int, ast.expr]]:

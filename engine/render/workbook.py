@@ -13,7 +13,7 @@ from engine.records.evidence import Fact
 from engine.records.workings import Working, WorkingInput
 from engine.render import costing, phrases
 from engine.render.layout.base import AnyLayout
-from engine.render.outline import Diagram, Table, plain
+from engine.render.outline import Paragraph, Table, plain
 from engine.render.readback.reading import texts_of
 from engine.safe import strip_controls
 from engine.workings import figure_of, leader, parse
@@ -21,6 +21,7 @@ from engine.workings import figure_of, leader, parse
 _LOOKS: dict[str, dict[str, object]] = {
     "": {},
     "title": {"bold": True, "font_size": 14},
+    "strong": {"bold": True},
     "header": {"bold": True, "bottom": 1, "bg_color": "#F6F5F1"},
     "quoted": {"font_color": "#0000FF"},  # Blue for what may be typed over, as in financial models.
     "assumed": {"font_color": "#0000FF", "bg_color": "#FDF3DC"},
@@ -114,7 +115,9 @@ class _Model:
             if isinstance(block, Table):
                 header, *body = ([plain(cell) for cell in row] for row in block.rows)
                 rows += [[], _header(*header), *body, []]
-            elif not isinstance(block, Diagram):
+            elif isinstance(block, Paragraph) and all(span.bold for span in block.line):
+                rows += [[], [Cell(plain(block.line), "strong")]]
+            else:
                 rows += [[text] for text in texts_of(block)]
         return rows
 
@@ -195,7 +198,10 @@ def _fill(book: xlsxwriter.Workbook, name: str, rows: Sequence[Row]) -> None:
             cell = given if isinstance(given, Cell) else Cell("" if given is None else given)
             # A row of one cell is a sentence, which takes the width of a table.
             sentence = len(row) == 1
-            look = book.add_format({"valign": "top", "text_wrap": True, **_LOOKS[cell.look]})
+            side = "left" if isinstance(cell.value, str) else "right"
+            look = book.add_format(
+                {"valign": "top", "text_wrap": True, "align": side, "indent": 1, **_LOOKS[cell.look]}
+            )
             if cell.formula:
                 # Without the value, a viewer that does not calculate would show 0.
                 sheet.write_formula(number, column, cell.formula, look, cell.value)

@@ -98,3 +98,9 @@ def test_an_untouched_export_has_no_edits(tmp_path, name):
     result, path = results.costed_decision(), tmp_path / name
     path.write_bytes(to_docx(result) if name == "a.docx" else to_markdown(result).encode())
     assert not any(vars(read_edits(path, result)).values())
+
+
+def test_a_total_that_is_no_sum_still_has_a_row():
+    result = results.costed_decision()
+    result.workings[4].expression = "running"
+    assert "| Running cost | $78,750 | $280,800 |" in to_markdown(result)

@@ -52,6 +52,7 @@ class DecisionLayout(Layout[Decision]):
         decision = self.product
         return [
             *_answer(self, decision),
+            *self.titled("flagged_sums", bullets(self.flagged_sums())),
             _rationale(self, decision),
             *_reversal(self, decision),
             *_matrix(self, decision),
@@ -379,7 +380,7 @@ def _case(page: Page, case: OptionCase) -> list[Block]:
             page.cited([item.id, *item.facts]),
         )
         for item in page.result.objections
-        if item.target == case.id and item.outcome in ("upheld", "accepted_risk")
+        if item.target in (case.id, *case.workings) and item.outcome in ("upheld", "accepted_risk")
     ]
     judged = [(mark.must, t(mark.status), mark.reason, mark.facts) for mark in case.musts]
     judged += [(score.criterion, f"{score.score}/5", score.reason, score.facts) for score in case.scores]

@@ -28,6 +28,7 @@ class Prose:
         self.cited: set[str] = set()
         """The facts cited so far."""
         self._facts = {fact.id: fact for fact in result.facts}
+        self._parts = result.parts()
         self._workings = {working.id: working for working in result.workings}
         self._titles = {fact.id: fact_origin(fact, t) for fact in result.facts}
         self._titles |= {working.id: working.label for working in result.workings}
@@ -93,7 +94,8 @@ class Prose:
         return Markup().join([*pieces, self._marked(text[end:], where, origins, cited)])
 
     def _origins(self, text: str, cited: Collection[str], where: str) -> dict[str, str]:
-        """By figure. Where the run stored no link, one is sought in what the text cites."""
+        """By figure. Where the run stored no link, one is sought in what the text or its part cites."""
+        cited = [*cited, *self._parts[where].facts] if where in self._parts else cited
         facts = [self._facts[name] for name in cited if name in self._facts]
         workings = [self._workings[name] for name in cited if name in self._workings]
         sought = links(where, text, workings, facts) if facts or workings else ()

@@ -77,3 +77,7 @@ def test_a_total_that_code_computed_is_not_called_a_missing_quote():
     result = results.decision()
     result.facts[6] = result.facts[6].model_copy(update={"source": "total of budget.csv", "rows": [2, 3]})
     assert texts(read(result), "#quote-F7 .aside")[-1].startswith("Code computed this")
+
+
+def test_a_figure_in_any_field_of_a_part_opens_the_quote_that_the_part_cites():
+    assert ("18%", "quote-F2") in origins(read(results.full_prd()), "#G1")
