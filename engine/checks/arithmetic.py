@@ -73,7 +73,9 @@ def wrong_sums(text: str) -> list[str]:
         return []
     plain = _ASIDES.sub(lambda match: " " * len(match[0]), text)
     wrong = []
-    for link, readings in _equations(plain, list(figures_in(plain))):
+    # The "a year" of "$900 a year" is no operand.
+    figures = [each for each in figures_in(plain) if not plain.startswith(("a ", "an "), each.start)]
+    for link, readings in _equations(plain, figures):
         parts = [figure for each in readings for figure in (each.result, *each.operands)]
         start, end = min(part.start for part in parts), max(part.end for part in parts)
         if all(_is_whole(plain, each, link) for each in readings) and not _may_hold(
@@ -145,7 +147,8 @@ def _loosely_agrees(text: str, claim: _Sum) -> bool:
     digits = f"{claimed:.0f}"
     zeros = 10 ** (len(digits) - len(digits.rstrip("0"))) if claimed >= 100 else 0
     slack = max(claim.result.last_place, min(zeros / 2, claimed * _ROUGHLY))
-    slack += sum(part.last_place / 2 for part in claim.operands if part.last_place > 1)
+    rounded_terms = sum(part.last_place / 2 for part in claim.operands if part.last_place > 1)
+    slack = max(slack, min(slack + rounded_terms, claimed * _ROUGHLY))
     factors = [1.0]
     if len({period.lower() for period in _PERIOD.findall(text)}) > 1:
         factors += [each for factor in _CONVERSIONS for each in (factor, 1 / factor)]

@@ -57,8 +57,8 @@ def filled(text: str, workings: Mapping[str, Working]) -> str:
         after, rate = text[match.end() :], rate_named(working.unit)
         written = find_quantities(f"1{after[:30]}")[:1]
         has_unit = rate.unit and written and written[0].start == 0 and written[0].unit == rate.unit
-        if has_unit and rate.scale == 1:
-            return _digits(Decimal(working.value), 2)
+        if has_unit:
+            return _digits(Decimal(working.value) * rate.scale / written[0].scale, 2)
         is_said = rate_beside(text, *match.span()) if rate.per else after.startswith(rest)
         return amount if is_said and rate.scale == 1 else amount + rest
 

@@ -1,0 +1,53 @@
+import pytest
+
+from engine.checks.arithmetic import wrong_sums
+
+
+@pytest.mark.parametrize(
+    "written",
+    [
+        "$84,000 + $25,000 = $210,000",
+        "$84,000 in year 1 + $25,000 (onboarding) = $210,000",
+        "$84,000 a year plus $25,000 comes to $210,000",
+        "$210,000 ($84,000 + $25,000)",
+        "12 seats × $40 = $840",
+        "12 - 9 = 4 days",
+        "(4 + 5) × 2 = 14 weeks",
+        "20% of 500 = 120",
+        "$100 + $50 ≈ $200",
+        "3万元+2万元=6万元",
+    ],
+)
+def test_a_wrong_sum_is_found(written):
+    assert wrong_sums(f"In all: {written}.") == [written]
+    assert len(wrong_sums(f"- **Total**: {written}")) == 1
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "$84,000 + $25,000 = $109,000",
+        "$84,000 + $25,400 = $110,000",
+        "$0.7M + $0.2M = $0.9M",
+        "100 / 3 = 33.3",
+        "$84,000 + 7% = $89,880",
+        "$84,000 × (1 + 7%) = $89,880",
+        "$40 a month × 10 seats = $4,800 a year",
+        "$10 × 12 = $120 + $5 = $125",
+        "2 × 6 = 3 × 4",
+        "hosting + $25,000 + $5,000 = $210,000",
+        "{licence} + $25,000 + $5,000 = $210,000",
+        "$84,000 + $25,000 + hosting = $210,000",
+        "$100 × 1.07^2 = $114.49",
+        "It takes 6 weeks (3-4 engineers).",
+        "Score 4/5 = good, and 24/7 support = 3 people",
+        "2 weeks + 7 days = 3 weeks",
+        "-5 + 8 = 3",
+        "max(0, 600 - 500) × $120 = $12,000",
+        "600M - 500M = 100M events × $120 per million = $12,000",
+        "P95 = 200 ms and retries = 3",
+        "40 weeks × 1.3 = 52 weeks / 46 × $200,000 = $226,087",
+    ],
+)
+def test_a_right_or_partly_worded_sum_is_let_be(text):
+    assert wrong_sums(text) == []
