@@ -4,6 +4,7 @@ from engine.kinds.decision.record import Decision
 from engine.kinds.result import Result
 from engine.language import translatable, translate
 from engine.log.basis import Basis, Quoted
+from engine.records.workings import Working
 from engine.render.labels import Labels
 from engine.render.outline import Block, Heading, Item, Line, Paragraph, Quote, bullets, line, prose
 from engine.render.phrases import shorten
@@ -58,6 +59,7 @@ def content_of(result: Result, decision: Decision, basis: Basis, beside: str) ->
         run=result.run_id, confidence=t(decision.confidence), file=beside,
     )  # fmt: skip
     precedents = [t.gettext(_RELATIONS[each.relation], **each.model_dump()) for each in result.precedents]
+    thresholds = [each.statement for each in decision.break_evens]
     trials = [notice.text for notice in result.coded_warnings() if notice.code == "trial"]
     return {
         "context": _context(decision, basis),
@@ -66,7 +68,7 @@ def content_of(result: Result, decision: Decision, basis: Basis, beside: str) ->
         "decision": _outcome(result, decision, basis),
         "consequences": [*risks, *standing],
         "confirmation": bullets(decision.conditions),
-        "reversal": bullets([*decision.would_reverse, *(each.statement for each in decision.break_evens)]),
+        "reversal": bullets(dict.fromkeys([*decision.would_reverse, *thresholds])),
         "cases": _cases(decision, basis),
         "more": [
             Paragraph(prose(origin)),
@@ -103,10 +105,7 @@ def _outcome(result: Result, decision: Decision, basis: Basis) -> list[Block]:
         ruled = t.gettext(
             'Chosen option: "{choice}", because: {reason}', choice=decision.choice, reason=decision.rationale
         )
-    sums = [
-        Item(prose(f"{working.label}: `{working.expression}` = {shown(working.value, working.unit)}"))
-        for working in result.workings
-    ]
+    sums = bullets(map(_worked, result.workings))
     return [
         Paragraph(_cited(ruled, decision.facts)),
         *sums,
@@ -114,6 +113,11 @@ def _outcome(result: Result, decision: Decision, basis: Basis) -> list[Block]:
         * bool(decision.dissent),
         *bullets(t.gettext("Not known: {fact}", fact=fact) for fact in decision.missing_evidence),
     ]
+
+
+def _worked(working: Working) -> str:
+    inputs = ", ".join(f"`{each.name}` = {shown(each.value, each.unit)}" for each in working.inputs)
+    return f"{working.label}: `{working.expression}` = {shown(working.value, working.unit)} ({inputs})"
 
 
 def _cases(decision: Decision, basis: Basis) -> list[Block]:

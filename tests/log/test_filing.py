@@ -9,6 +9,7 @@ from pathlib import Path
 import yaml
 from markdown_it import MarkdownIt
 
+from tests.debate import test_workings as costed
 from tests.log.repository import BUILD, BUY, COST, DECIDE, FIRST, PRICE, filed, nygard, ruling, write
 
 
@@ -169,3 +170,17 @@ def test_options_change_on_reopening(moot, endpoint):
     assert "is not an option of that record" in moot("revise", FIRST, "--drop-option", "Wait").stderr
     result = moot("revise", FIRST, "--drop-option", BUILD, "--option", "Wait", "--json").json
     assert result["decision"]["options"] == [BUY, "Wait"]
+
+
+def test_a_runs_own_workings_are_shown_and_recomputed(moot, endpoint):
+    write("notes.md", costed.NOTES)
+    endpoint.on("writer", "workings", costed.cost_model)
+    endpoint.on("writer", "cases", costed.cases())
+    endpoint.on("reviewer", "review", {"objections": []})
+    endpoint.on("arbiter", "decide", {"ruling": "OPT1"})
+    moot(*costed.DECIDE)
+    text = Path(moot("record", "add", "last", "--json").json["path"]).read_text(encoding="utf-8")
+    assert "= $72,000 (" in text and "`years` = 3 years" in text and text.count("to $41.67") == 1
+    write("notes.md", costed.NOTES.replace("$40", "$46"))
+    said = moot("record", "check").stdout
+    assert "past the break-even of $41.67" in said and "is now $82,800" in said
