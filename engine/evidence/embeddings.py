@@ -1,8 +1,10 @@
 """Vectors for texts from a small local model, kept by content in the user's cache. Blocking."""
 
+import atexit
 import hashlib
 import logging
 import sqlite3
+import threading
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import cached_property
@@ -20,6 +22,10 @@ _CACHE = "vectors-minilm-l6-v2-int8.sqlite"
 _MOST_TOKENS = 192
 _SAVED_AT_ONCE = 64
 _WORTH_A_NOTICE = 500
+
+# After Ctrl-C a search is left running. The process would abort if it ended while that is in native code.
+_NATIVE = threading.Lock()
+atexit.register(_NATIVE.acquire)
 
 
 class Embedder:
@@ -52,21 +58,26 @@ class Embedder:
     def _embed(self, text: str) -> bytes:
         """One text at a time: in a batch, a quantised model's vector would depend on the others."""
         tokenizer, session = self._model
-        ids = np.array([tokenizer.encode(text.encode(errors="replace").decode(), padding=None).ids], np.int64)
-        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        return unit(session.run(None, feed)[0][0].mean(axis=0)).astype(np.float16).tobytes()
+        with _NATIVE:
+            encoded = tokenizer.encode(text.encode(errors="replace").decode(), padding=None)
+            ids = np.array([encoded.ids], np.int64)
+            feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": 0 * ids}
+            states = session.run(None, feed)[0][0]
+        return unit(states.mean(axis=0)).astype(np.float16).tobytes()
 
     @cached_property
     def _model(self) -> tuple[Any, Any]:
-        import onnxruntime
-        from tokenizers import Tokenizer, Truncation
+        vocabulary, weights = self._fetched("tokenizer.json"), self._fetched(_WEIGHTS)
+        with _NATIVE:
+            import onnxruntime
+            from tokenizers import Tokenizer, Truncation
 
-        tokenizer = Tokenizer.from_file(self._fetched("tokenizer.json"))
-        tokenizer.truncation = Truncation(max_length=_MOST_TOKENS)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        session = onnxruntime.InferenceSession(self._fetched(_WEIGHTS), options, ["CPUExecutionProvider"])
-        return tokenizer.compile(), session
+            tokenizer = Tokenizer.from_file(vocabulary)
+            tokenizer.truncation = Truncation(max_length=_MOST_TOKENS)
+            options = onnxruntime.SessionOptions()
+            options.intra_op_num_threads = 1
+            session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+            return tokenizer.compile(), session
 
     def _fetched(self, name: str) -> str:
         import huggingface_hub as hub

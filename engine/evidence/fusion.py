@@ -65,7 +65,7 @@ class Fusion:
         return [*best, *by_words], best_first(scores)
 
     def _linked(self, hits: Iterable[int]) -> list[list[int]]:
-        """For each short file with a best hit, sections elsewhere that share its rare words, such as names."""
+        """For each short file with a best hit, other sections that share its rare words, such as names."""
         linked = []
         for file in dict.fromkeys(map(self.words.file_of, hits)):
             if len(file) <= _SHORT_FILE_PASSAGES:
