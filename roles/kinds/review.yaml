@@ -19,7 +19,7 @@ shared:
       {{ finding.problem or "(not recorded; dismissed with: %s)" % finding.reason }}
   tasks:
     match: |
-      The objections are new. The earlier findings were made on this document before, and people have dealt with them. Pair an objection with an earlier finding only if it is the same problem, however it is worded, quoted or filed, so that an answer to one answers the other. Sharing a line, a check or a topic is not enough. A wrong pair hides a real problem from the author: in doubt, give none.
+      The objections are new. The earlier findings were made on this document before, and people have dealt with them. Pair an objection with an earlier finding only if it is the same problem, however it is worded, quoted or filed, so that an answer to one answers the other. Sharing a line, a check or a topic is not enough. A wrong pair hides a real problem from the author. Always list a pair that has the same check and quote, also to say that it is "different"; of other pairs, give none in doubt.
   fields:
     Judged: {reason: a few words}
     Answered: {id: finding id}

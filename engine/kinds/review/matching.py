@@ -82,13 +82,19 @@ def standing_of(inputs: Inputs, lines: Lines, by_rule: Iterable[RuleFinding], st
 
 async def match(context: TurnContext, lines: Lines, standing: Standing) -> Turn:
     spare, matched = dict(standing.spare), Matched()
-    # The first release noted only the check and the line. That names a finding if no other shares them.
-    for key, known in standing.spare.items():
-        if key.startswith("R") and known.quote and not known.problem:
-            alike = [o for o in standing.unmatched if _is_at(known, o, lines.line_of(o.target))]
-            if len(alike) == 1:
-                matched.rulings[alike[0].id] = int(key[1:]) - 1
+
+    def match_by_place(keys: Iterable[str]) -> None:
+        """A check and a quote name a finding, if no other shares them."""
+        for key in list(keys):
+            table = matched.rulings if key.startswith("R") else matched.baseline
+            free = [o for o in standing.unmatched if o.id not in table and not standing.baseline[o.id]]
+            alike = [o for o in free if _is_at(spare[key], o, lines.line_of(o.target))]
+            if spare[key].quote and len(alike) == 1:
+                table[alike[0].id] = int(key[1:]) - 1
                 del spare[key]
+
+    # The first release noted no more of a ruling than that.
+    match_by_place(key for key, known in spare.items() if key.startswith("R") and not known.problem)
     has_rulings = any(key.startswith("R") for key in spare)
     due = [
         finding
@@ -110,6 +116,9 @@ async def match(context: TurnContext, lines: Lines, standing: Standing) -> Turn:
         table = matched.rulings if pair.earlier.startswith("R") else matched.baseline
         if pair.id not in table and spare.pop(pair.earlier, None):
             table[pair.id] = int(pair.earlier[1:]) - 1
+    # A baseline is about what a change brings in, and that line stood as it is. A ruling is about one problem.
+    apart = {pair.earlier for reply in replies for pair in reply.pairs if pair.verdict == "different"}
+    match_by_place(key for key in spare if key.startswith("B") or key not in apart)
     moves = [_ruling(context, key, context.inputs.overruled[n]) for key, n in matched.rulings.items()]
     return Turn(moves=moves, entries=[matched])
 
@@ -127,7 +136,6 @@ async def _ask(
         "match", prompt, Form(Pairings, id=ids, earlier=list(entries)), 300 + 80 * len(ids),
         about=[*ids, *entries], trust_repaired=lambda _: False,
     )  # fmt: skip
-    # With no answer, nothing is hidden.
     return await context.ask(task) or Pairings()
 
 
