@@ -29,4 +29,6 @@ def is_whole(text: str, start: int, end: int, *, any_ending: bool = False) -> bo
 def _edges(text: str) -> frozenset[int]:
     import rjieba
 
-    return frozenset(accumulate(map(len, rjieba.cut(text.encode(errors="replace").decode())), initial=0))
+    # Only the dictionary's words count: a guessed one would cut through a new term such as 丝滑.
+    words = rjieba.cut(text.encode(errors="replace").decode(), hmm=False)
+    return frozenset(accumulate(map(len, words), initial=0))
