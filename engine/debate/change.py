@@ -63,14 +63,15 @@ def reopened(context: TurnContext, touched: set[str]) -> list[Move]:
 
 
 def reconsidered(context: TurnContext, draft: Draft) -> list[Move]:
-    """Open every objection that a model let stand, with what has since changed in its target.
+    """Open every objection that stands, with what has since changed in its target.
 
-    The arbiter can then find it fixed. A person's ruling stays as it is.
+    The arbiter can then find it fixed. A risk that a person accepted stays accepted.
     """
     reason, moves = context.gettext("Opened again, since the revision touches its target."), []
     for objection in context.state.objections.values():
         was, now = context.state.first_drafts.get(objection.target), draft.get(objection.target)
-        if was and now and objection.outcome in _STANDING and objection.decided_by != PERSON:
+        accepted_by_model = objection.outcome == "accepted_risk" and objection.decided_by != PERSON
+        if was and now and (objection.outcome == "upheld" or accepted_by_model):
             patch = Patch(element=now.id, before=was.content, after=now.content)
             moves.append(
                 Move(

@@ -210,7 +210,12 @@ class DecisionKind(Kind):
 
     def objections(self, state: State) -> list[Objection]:
         sheet, lang = Sheet(state.elements), self.inputs.brief.lang
-        return [Objection(**sheet.filled(each.model_dump(), lang)) for each in state.objections.values()]
+        # One that a person upheld is argued again as theirs, but it keeps its author.
+        authors = {o.id: o.raised_by for turn in state.turns for o in turn.objections}
+        return [
+            Objection(**sheet.filled(each.model_dump(), lang) | {"raised_by": authors[each.id]})
+            for each in state.objections.values()
+        ]
 
     def product(self, state: State) -> dict[str, Product]:
         if not (ruling := current(state, Ruling)):

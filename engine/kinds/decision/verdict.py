@@ -55,7 +55,7 @@ class Afterword(Reply):
     would_reverse: list[str] = Field(min_length=1, max_length=3)
     conditions: list[str] = Field(default=[], max_length=3)
     risks: list[Hazard] = Field(default=[], max_length=4)
-    stakes: str = ""
+    stakes: str | None = None
     disagreements: list[Conflict] = Field(default=[], max_length=8)
     since: Since = Since(why="")
 
@@ -188,7 +188,7 @@ def _closing(
         would_reverse=said.would_reverse + reversing[:_BREAK_EVENS_THAT_REVERSE],
         conditions=unknown + said.conditions,
         risks=said.risks,
-        stakes=said.stakes,
+        stakes=said.stakes or "",
         break_evens=break_evens,
         disagreements=[
             Disagreement(**conflict.model_dump(exclude={"facts"}), facts=facts)

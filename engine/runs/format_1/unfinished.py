@@ -55,7 +55,8 @@ def unspent_calls(inputs: Inputs, events: Sequence[Event]) -> dict[str, list[Cal
     unspent: dict[str, list[Call]] = {}
     for number, event in enumerate(events):
         match content := event.content:
-            case Spoke():
+            # Format 1 had no turn for workings, so that turn uses none of its replies.
+            case Spoke() if content.turn.action != "reckon":
                 unspent.pop(event.sender, None)
             case Call() if number < old and content.key not in rejected:
                 unspent.setdefault(event.sender, []).append(content)
