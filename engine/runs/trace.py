@@ -14,6 +14,7 @@ from engine.evidence.library import with_passages
 from engine.records.events import Call, Event, Restarted, Spoke
 from engine.records.transcript import Turn
 from engine.runs.disk import cannot_write, encode
+from engine.runs.format_1.unfinished import spends_calls
 
 Listener = Callable[[Event], None]
 
@@ -99,7 +100,8 @@ class Trace:
         if isinstance(event.content, Spoke):
             turn = event.content.turn
             turn.sources = [with_passages(source) for source in turn.sources]
-            self._unspent.pop(event.sender, None)
+            if spends_calls(event.content):
+                self._unspent.pop(event.sender, None)
         self._unwritten += encode(event)
         self._behind = True
         self.events.append(event)

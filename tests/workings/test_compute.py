@@ -38,15 +38,25 @@ def work(expression, unit, others=(), id="W1", option=None, **inputs):
         ("(a - b) / b * 100", "%", {"a": "5 EUR", "b": "4 EUR"}, "25"),
         ("(a + b + c) / 3", "days", {"a": "1 days", "b": "2 days", "c": "6 days"}, "3"),
         ("a + b / 7", "weeks", {"a": "2 weeks", "b": "14 days"}, "4"),
-        ("max(0, n - free) * p", "USD", {"n": "9 million calls", "free": "5 million calls a year", "p": "3 USD per million calls"}, "12"),
+        (
+            "max(0, n - free) * p",
+            "USD",
+            {"n": "9 million calls", "free": "5 million calls a year", "p": "3 USD per million calls"},
+            "12",
+        ),
         ("n / 1000 * p", "USD", {"n": "5000 calls", "p": "3 USD per 1,000 calls"}, "15"),
-        ("w / y * s", "USD", {"w": "10 person-weeks", "y": "40 weeks per person-year", "s": "80 USD per person per year"}, "20"),
+        (
+            "w / y * s",
+            "USD",
+            {"w": "10 person-weeks", "y": "40 weeks per person-year", "s": "80 USD per person per year"},
+            "20",
+        ),
         ("p * (y - 1)", "USD", {"p": "5 USD per year", "y": "3 years"}, "10"),
         ("p * r", "USD", {"p": "10 EUR", "r": "1.1 USD per EUR"}, "11"),
         ("ceil(a / b * b)", "", {"a": "2", "b": "3"}, "2"),
         ("单价 * 人数 * 12", "万元/年", {"单价": "2 万元/人/月", "人数": "3 人"}, "72"),
     ],
-)  # fmt: skip
+)
 def test_plain_arithmetic_over_the_stored_inputs_gives_the_value(expression, unit, inputs, value):
     working = work(expression, unit, **inputs)
     assert working.value == value
@@ -94,18 +104,38 @@ ROW = fact("| Rent | 680 | (45) |", "| Item | 2025 ($ thousand) | 2026 ($ thousa
 @pytest.mark.parametrize(
     ("quoted", "right", "wrong"),
     [
-        (fact("It is $1.2M."), ["1.2 USD million", "1200000 USD"], ["1.2 USD", "1200000 EUR", "1200000 seats"]),
+        (
+            fact("It is $1.2M."),
+            ["1.2 USD million", "1200000 USD"],
+            ["1.2 USD", "1200000 EUR", "1200000 seats"],
+        ),
         (fact("Growth was -7% then."), ["-7 %", "-0.07 "], ["7 %", "-7 "]),
         (fact("It is $40 per seat per month."), ["40 USD/seat/month"], ["40 USD", "40 USD per year"]),
         (fact("It is $9,000 a year."), ["9000 USD per year", "9000 USD"], ["9000 USD per month"]),
         (fact("It is $3 per million calls."), ["3 USD per million calls"], ["3 USD per call"]),
-        (fact("It takes six weeks for 12 seats."), ["6 weeks", "42 days", "12 seats"], ["6 months", "6 ", "12 USD"]),
+        (
+            fact("It takes six weeks for 12 seats."),
+            ["6 weeks", "42 days", "12 seats"],
+            ["6 months", "6 ", "12 USD"],
+        ),
         (fact("Allow 8 engineer-weeks."), ["8 engineer-weeks"], ["8 engineer-months"]),
-        (fact("每月费用三万五千元，涨幅百分之五。"), ["35000 元/月", "3.5 万元每月", "5 %"], ["35000 元/年", "35000 日元/月"]),
-        (ROW, ["680 USD thousand", "680000 USD", "-45 USD thousand"], ["680 USD", "45 USD thousand", "680 EUR thousand"]),
-        (fact("north,12,345", "site,staff,effort (days)", "a.csv"), ["12 people", "345 days"], ["12345 ", "345 weeks"]),
+        (
+            fact("每月费用三万五千元，涨幅百分之五。"),
+            ["35000 元/月", "3.5 万元每月", "5 %"],
+            ["35000 元/年", "35000 日元/月"],
+        ),
+        (
+            ROW,
+            ["680 USD thousand", "680000 USD", "-45 USD thousand"],
+            ["680 USD", "45 USD thousand", "680 EUR thousand"],
+        ),
+        (
+            fact("north,12,345", "site,staff,effort (days)", "a.csv"),
+            ["12 people", "345 days"],
+            ["12345 ", "345 weeks"],
+        ),
     ],
-)  # fmt: skip
+)
 def test_an_input_is_the_very_figure_that_its_quote_holds(quoted, right, wrong):
     for text in right:
         assert bound_input("x", *text.split(" ", 1), [quoted]).fact == "F1"

@@ -41,8 +41,8 @@ def flips(state: State, lang: str) -> list[BreakEven]:
             )
         found.append(
             BreakEven(
-                working=working.id, input=given.name, fact=given.fact, value=given.value, flips_at=as_text(at),
-                unit=given.unit, leader=ahead.option, overtaken_by=rival.option, statement=statement,
+                working=working.id, input=given.name, fact=given.fact, value=given.value, unit=given.unit,
+                flips_at=as_text(at), leader=ahead.option, overtaken_by=rival.option, statement=statement,
             )
         )  # fmt: skip
     return found

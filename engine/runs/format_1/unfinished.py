@@ -43,6 +43,11 @@ def must_restart(events: Sequence[Event]) -> bool:
     return starts_again(events) and not any(isinstance(event.content, Restarted) for event in events)
 
 
+def spends_calls(spoke: Spoke) -> bool:
+    """Format 1 had no turn for workings, so that turn uses none of its replies."""
+    return spoke.turn.action != "reckon"
+
+
 def unspent_calls(inputs: Inputs, events: Sequence[Event]) -> dict[str, list[Call]]:
     """By role, the paid replies that no turn has used, where the task tells which request each answers.
 
@@ -55,8 +60,7 @@ def unspent_calls(inputs: Inputs, events: Sequence[Event]) -> dict[str, list[Cal
     unspent: dict[str, list[Call]] = {}
     for number, event in enumerate(events):
         match content := event.content:
-            # Format 1 had no turn for workings, so that turn uses none of its replies.
-            case Spoke() if content.turn.action != "reckon":
+            case Spoke() if spends_calls(content):
                 unspent.pop(event.sender, None)
             case Call() if number < old and content.key not in rejected:
                 unspent.setdefault(event.sender, []).append(content)
