@@ -19,6 +19,8 @@ def _empty_turns(turns: Sequence[TracedTurn]) -> Iterator[AuditFinding]:
             continue
         # A review that finds nothing more is how a debate converges, and leaves nothing to rule on.
         nothing_to_do = traced.is_review or (turn.action == "rule" and not state.open_objections())
+        # Many a choice turns on no sum.
+        nothing_to_do |= turn.action == "reckon"
         if traced.calls and not (
             nothing_to_do or _changes_draft(turn, state) or _adds_to_record(turn, state)
         ):
