@@ -81,11 +81,12 @@ class Embedder:
 
     def _fetched(self, name: str) -> str:
         import huggingface_hub as hub
+        from huggingface_hub.utils.tqdm import disable_progress_bars
 
         if isinstance(path := hub.try_to_load_from_cache(_REPO, name), str):
             return path
         logging.getLogger(hub.__name__).setLevel(logging.ERROR)
-        hub.utils.disable_progress_bars()
+        disable_progress_bars()
         if name == _WEIGHTS:
             self._notify(f"Downloading {_REPO} (23 MB), to search by meaning.")
         return hub.hf_hub_download(_REPO, name)
