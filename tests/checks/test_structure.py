@@ -74,6 +74,7 @@ def test_a_document_away_from_all_its_files_gets_one_guess():
         ("1. Scan.\n2. Pay.\n4. Leave.\n", ["4"]),
         ("Then (a) scan, (b) pay and (d) leave.", ["d"]),
         ("| Id | Need |\n|-|-|\n| FR-PAY-01 | a |\n| FR-PAY-02 | b |\n| FR-PAY-04 | c |\n", ["FR-PAY-04"]),
+        ("## 2.1 A\n## 2.2 B\n2.3 It has no title.\n## 2.4 C\n", []),
         ("1. Scan.\n1. Pay.\n1. Leave.\n", []),
         ("1. Scan.\n   1. Aim.\n   2. Hold.\n2. Pay.\n\nThen again.\n\n1. Go.\n2. Stop.\n", []),
         ("- R1 a\n- R2 b\n- R4 c\n\nR3 was dropped.\n", []),

@@ -94,6 +94,7 @@ def find_duplicate_ids(search: Search) -> Iterator[Fault]:
 def find_gaps(search: Search) -> Iterator[Fault]:
     outline, lang = search.outline, search.lang
     sure = [] if outline.guessed_headings else list(_headings(outline))
+    clauses = set(re.findall(r"(?m)^[ \t*]*(\d+(?:\.\d+)+)", outline.written))
     # A list may go on from an earlier one, and an id may have been retired.
     doubtful = [*_lists(outline), *_ids(outline)]
     for probable, sequences in ((not outline.is_markdown, sure), (True, doubtful)):
@@ -107,9 +108,15 @@ def find_gaps(search: Search) -> Iterator[Fault]:
                     before=before.name,
                     after=after.name,
                 )
-            if search.covers(after.statement):
+            if search.covers(after.statement) and not _is_bridged(before, after, clauses):
                 remedy = translate(lang, "Restore what is missing, say that it was dropped, or renumber.")
                 yield Fault(problem, remedy, after.statement, after.offset, [after.name], probable)
+
+
+def _is_bridged(before: _Numbered, after: _Numbered, clauses: set[str]) -> bool:
+    """Whether what was skipped is there after all, as a numbered clause that has no heading."""
+    skipped = range(value_of(before.number) + 1, value_of(after.number))
+    return bool(skipped) and all(f"{after.stem}{number}" in clauses for number in skipped)
 
 
 def _breaks(sequence: list[_Numbered]) -> list[tuple[_Numbered, _Numbered]]:
