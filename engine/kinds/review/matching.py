@@ -116,7 +116,7 @@ async def match(context: TurnContext, lines: Lines, standing: Standing) -> Turn:
         table = matched.rulings if pair.earlier.startswith("R") else matched.baseline
         if pair.id not in table and spare.pop(pair.earlier, None):
             table[pair.id] = int(pair.earlier[1:]) - 1
-    # A baseline is about what a change brings in, and that line stood as it is. A ruling is about one problem.
+    # A baseline is about what a change brings in, and that line is old. A ruling is about one problem.
     apart = {pair.earlier for reply in replies for pair in reply.pairs if pair.verdict == "different"}
     match_by_place(key for key in spare if key.startswith("B") or key not in apart)
     moves = [_ruling(context, key, context.inputs.overruled[n]) for key, n in matched.rulings.items()]
