@@ -14,10 +14,14 @@ shared:
       Answer: {{ move.text }}
       {% endfor %}
     facts: facts
-    picked: chosen
+    picked: ""
     off_record: more facts
     missing: unknown
   most: {objections: 1, related: 0, missing: 0, fix_removes: 0, certainty: 0, lookups: 0, adds: 0, facts: 3}
+  tasks:
+    recall: List the ids of the accepted decisions' passages that bear on the brief.
+    precedent: List a conflict only if the draft goes against an accepted decision.
+    relate: Does the work follow or depart from an accepted decision? List only one that bears on it.
 
 researcher:
   most: {facts: 8}

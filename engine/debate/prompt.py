@@ -96,7 +96,7 @@ def brief_shown(library: Library, state: State, context_tokens: int) -> list[Fac
 class PromptContext:
     """Starts with the sources if they fit, the brief and the facts on record. Remembers what may be cited.
 
-    Blocks are named by their key in the role's `phrases`.
+    Blocks are named by their key in the role's `phrases`. One whose name is empty there is left out.
     """
 
     def __init__(
@@ -151,8 +151,8 @@ class PromptContext:
             self.passages("off_record", library.beside(on_record[::-1], room, without=self.citable))
 
     def add(self, name: str, text: str) -> Self:
-        if text:
-            self._blocks.append(fenced(self._role.phrase(name), text))
+        if text and (label := self._role.phrase(name)):
+            self._blocks.append(fenced(label, text))
         return self
 
     def passages(self, name: str, facts: Sequence[Fact]) -> Self:
@@ -173,7 +173,7 @@ class PromptContext:
         return self.add("missing", "\n".join((self._state.latest(Missing) or Missing()).missing))
 
     def elements(self, elements: Iterable[Element]) -> Self:
-        return self.add("draft", self._subject.show(elements))
+        return self.add("draft", self._show(elements))
 
     def overview(self) -> Self:
         """Every element of the draft, abridged if need be."""
@@ -182,7 +182,7 @@ class PromptContext:
 
     def draft(self, focus: Collection[str] = ()) -> Self:
         """The whole draft if it fits; else the focus, and then what stands nearest to it."""
-        show, draft = self._subject.show, list(self._subject.targets(self._state).values())
+        show, draft = self._show, list(self._subject.targets(self._state).values())
         centres = [index for index, element in enumerate(draft) if element.id in focus] or [0]
         nearest = sorted(range(len(draft)), key=lambda index: min(abs(index - centre) for centre in centres))
         kept = set(fitting(nearest, self._budget(DRAFT_SHARE), lambda index: show([draft[index]])))
@@ -204,6 +204,11 @@ class PromptContext:
 
     def _budget(self, share: float) -> int:
         return int(self._context_tokens * share)
+
+    def _show(self, elements: Iterable[Element]) -> str:
+        if "element" not in self._role.phrases:
+            return self._subject.show(elements)
+        return "\n".join(self._role.phrase("element", element=element) for element in elements)
 
     def _show_objection(self, objection: Objection) -> str:
         return self._role.phrase("objection", objection=objection, by_person=objection.raised_by == PERSON)

@@ -1,4 +1,14 @@
 shared:
+  phrases:
+    element: |
+      [{{ element.id }}] {{ element.content.option }}: {{ element.content.case }}
+      {% for mark in element.content.musts %}
+      {{ mark.must }}: {{ mark.status }}
+      {% endfor %}
+      {% for limit in element.content.limits | default([]) if limit.statement is defined %}
+      {{ limit.statement }}
+      {% endfor %}
+    figures: figures
   most:
     {analysis: 0, would_reverse: 1, conditions: 0, risks: 0, missing_evidence: 1, workings: 0, working: 0,
      stakes: 0, disagreements: 0, since: 0, limits: 1}
