@@ -81,10 +81,3 @@ def as_notes(entries: Iterable[Entry]) -> dict[str, Any]:
     """The entries as plain JSON by tag. One whose only field is named after its tag is just that value."""
     fields = {entry.type: entry.model_dump(exclude={"type"}) for entry in entries}
     return {tag: value[tag] if value.keys() == {tag} else value for tag, value in fields.items()}
-
-
-def from_notes(notes: dict[str, Any]) -> list[Entry]:
-    return [
-        Entry(type=tag, **(value if isinstance(value, dict) and tag != "pinned" else {tag: value}))
-        for tag, value in notes.items()
-    ]
