@@ -49,7 +49,7 @@ tasks:
     {% elif checklist.strictness == "strict" %}
     Raise everything that a careful reader could get wrong, borderline cases as minor.
     {% else %}
-    Raise what would make a competent reader go wrong or have to ask. Leave out taste, and advice that would fit any document.
+    Raise what would make a competent reader go wrong or have to ask. Leave out taste, and advice that names nothing in particular.
     {% endif %}
     blocker: following it as written would fail or do harm. major: work on something central must wait for the answer, or would likely be redone. minor: real, but a competent team would settle it in passing; even a sound text has these.
     One problem is one objection: aim it at the place to mend, and list its other places in `related`. Different problems in one place are separate objections.

@@ -25,7 +25,7 @@ shared:
     Answered: {id: finding id}
     Pairing: {id: objection id, earlier: earlier finding's id, reason: a few words}
     Raised:
-      problem: what exactly is wrong or missing, and what it would cost, in a sentence or two
+      problem: what is wrong or missing there, naming every particular, and its cost where that is not plain
       suggestion: the fix in a few words or, where it needs a fact, the question for the author
       asks: the suggestion is a question
     Replacement: {old: the few words to replace, new: their replacement}
@@ -55,6 +55,14 @@ reviewer:
       {% if view != "part" %}
       For something missing that belongs under no line, aim at the file as a whole.
       {% endif %}
+      {% if leads and checklist.strictness != "lenient" %}
+      Be exhaustive. The arbiter ranks your list and the author reads the top first, so a small true point costs nothing, and this may be the only review that the document gets. Do not stop at the weighty ones:
+      - Take every requirement, rule and table row in turn, to the last. List all that its builder would have to ask: the content and format of each thing entered, stored, shown or sent; each limit, frequency, duration and method; what happens with missing, invalid or out-of-range data; how a person does it, and how the thing is later viewed, changed or removed.
+      {% if view != "part" %}
+      - Then take each topic that such a document should settle, and say what this one leaves open about it for this very product. For a system: user interface and accessibility; hardware, software and versions; outside interfaces; load and capacity; response times; availability, backup and recovery time; authentication and encryption; privacy and law; safety; logging; installation, updates and help; the terms that need defining.
+      {% endif %}
+      Gather slips that mislead nobody, such as typos and untidy citations, into one objection.
+      {% endif %}
       Read on before you object: the answer may stand elsewhere. Judge the document by what it sets out to be. Pictures and layout may have been lost when it was turned into text: that is no fault of its own. Ids mean nothing to its author, so name the section or quote a few words instead.
       Give a `patch` only where the document or the facts settle the new wording. `old` is copied exactly from the target line and occurs there once; an empty `new` deletes it. Never make up a number, name or rule: ask.
 
@@ -66,7 +74,7 @@ arbiter:
       Under `ranked`, list those that stand among those already upheld, the costliest first.
     rule: |
       Check each objection against {{ subject }}. Whatever you do not cut is upheld.
-      `cut` the noise: what is untrue or misreads the text; what the text answers or puts out of scope; taste; advice that would fit any document; what only comes of turning the file into text; and a repeat that adds nothing to one that you keep (name it). A rebuttal counts only if the text bears it out. A true, specific point is not noise for being small: it stays, as minor.
+      `cut` the noise: what is untrue or misreads the text; what the text answers or puts out of scope; taste; a quibble with background on which nothing depends; a call for a section or practice that names nothing this document lacks in particular; what only comes of turning the file into text; and a repeat that adds nothing to one that you keep (name it). A rebuttal counts only if the text bears it out. A true, specific point is not noise for being small: it stays, as minor.
       Under `regraded`, correct each severity that is wrong. blocker: following the document as written would fail or do harm. major: work on something central must wait for the answer, or would likely be redone. minor: real, but a competent team would settle it in passing. One major marks the whole document as not ready, so ask whether a seasoned lead would send a document of this kind and stage back for it. A wish for more detail in a sound one is minor.
       Under `ranked`, list all that stand, the costliest if left unmended first. Its author may read only ten: lead with what would get the wrong thing built, leave a core function unbuildable, or harm people, data or money.
     strengths: one specific thing that the document does well and should keep, with no ids and never as a courtesy
