@@ -25,7 +25,7 @@ async def merged(context: TurnContext, panel: Sequence[list[Objection]]) -> list
     raised = without_copies(objection for objections in panel for objection in objections)
     if len(raised) < 2 or sum(map(bool, panel)) < 2:
         return raised
-    by_id = {f"N{n}": o.model_copy(update={"id": f"N{n}"}) for n, o in enumerate(raised, 1)}
+    by_id = {f"OB{n}": o.model_copy(update={"id": f"OB{n}"}) for n, o in enumerate(raised, 1)}
     # If one call cannot hold them all, those about the same place meet in the same one.
     position = {target: index for index, target in enumerate(context.subject.targets(context.state))}
     in_order = sorted(by_id.values(), key=lambda objection: position[objection.target])

@@ -88,7 +88,7 @@ def test_merging_keeps_every_place_and_particular(moot, endpoint):
         return raising(gap(1, target="L3"))(seen)
 
     endpoint.on("reviewer", "review", reader)
-    endpoint.on("reviewer", "merge", {"groups": [{"keep": "N1", "same": ["N2"], "adds": ["N3"]}]})
+    endpoint.on("reviewer", "merge", {"groups": [{"keep": "OB1", "same": ["OB2"], "adds": ["OB3"]}]})
     _, [merged, apart] = review(moot, "-c", "security")
     assert (merged["line"], sorted(merged["related_lines"]), merged["severity"]) == (3, [5, 7], "blocker")
     assert merged["problem"] == "No limit on form 1. No limit on form 3."
