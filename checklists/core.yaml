@@ -43,6 +43,8 @@ checks:
       sections: [exception*, error*, failure*, edge case*, 异常, 错误]
       terms: [error*, fail*, exception*, timeout*, time out, times out, timed out, invalid, retr*, reject*,
               declin*, unavailable, fallback, otherwise, cannot, 异常, 错误, 失败, 超时, 重试, 否则, 无法]
+      # A condition that is negative, or that meets a limit, opens an unhappy path in any words.
+      pattern: '\b(?:if|when|in case)\b[^.,\n]{0,60}(?:\b(?:no|not|never|un(?:able|known)|missing|lost|full|wrong|incorrect|exceeds?)\b|n''t)|(?:如果|若|一旦)[^。，\n]{0,20}[不未没无超]'
       when: [requirement*, 需求]
       when_sections: [requirement*, prd, feature*, functional*, user stor*, 需求, 功能]
       min_words: 300
@@ -70,7 +72,7 @@ checks:
                  aims, outcomes, success measure*, measures of success, measuring success, success look*,
                  what we want, metrics, 目的, 关键指标, 核心指标, 业务指标, 目标, 成功指标, 成功标准, 衡量指标, 预期效果, 预期收益]
       skip_sections: [non goal*, nongoal*, anti goal*, not goals, not a goal, out of scope, user goal*, 非目标,
-                      目标用户, 目标客户, 目标人群, 目标读者, 目标市场, 目标平台, 目标受众, 编写目的, 文档目的, 目的地,
+                      目标用户, 目标客户, 目标人群, 目标读者, 目标市场, 目标平台, 目标受众, 目标系统, 编写目的, 文档目的, 目的地,
                       monitoring, observability, logging, 监控]
       # Words that promise a change of degree, which only a number can confirm.
       terms: [improv*, increas*, reduc*, decreas*, boost*, enhanc*, grow, raise, lower, cut, maximi*, minimi*,
@@ -164,7 +166,7 @@ checks:
               余额足够, 稳定版, 超过高, 超过长, 超过多, 超过大, 通过多, 严重程度, 最大额, 最小额, 长期有效,
               比较多个, 比较大小, 比较高低, 不能多次, 不可多次, 不得多次, 可多次, 可以多次, 通过短, 通过小, 通过远, 通过大,
               通过高, 连接近, 长期合同, 定期存款]
-      yields_to: [unmeasurable-goal, untestable-acceptance]
+      yields_to: [unmeasurable-goal, untestable-acceptance, placeholder]
       # Whether a word is vague depends on its reader, so a rule alone never makes it more than minor.
       severity: minor
       problem: "{found} can be read in more than one way, and no test can settle which."
@@ -212,17 +214,19 @@ checks:
       sections: [non-goals, non goal*, nongoal*, anti goal*, out of scope, not in scope, exclusions, excluded,
                  not included, not doing, won't do, won't have, not building, limitations, boundaries,
                  left out, leaving out, deferred, not covered, not in this, not now, are not, will not, does not,
-                 非目标, 不做, 暂不, 范围外, 范围之外, 不包含, 不包括, 不涉及, 不在范围, 排除]
-      shared_sections: [scope, 范围, 边界]
-      shared_terms: [out, not, "no", exclu*, except, outside, later, deferred, 不, 排除, 除外, 之外]
+                 非目标, 不做, 暂不, 范围外, 范围之外, 不包含, 不包括, 不涉及, 不在范围, 排除,
+                 scope, 范围, 边界, 局限]
       terms: [non goal*, out of scope, not in scope, outside the scope, beyond the scope, out of the scope,
               not a goal, not part of this, we will not build, we are not building,
               非目标, 本期不, 本次不, 本版本不, 不在本期, 不在本次,
-              不在范围, 范围之外]
+              不在范围, 范围之外,
+              # A formal specification claims to be complete, so what it omits is out of scope.
+              requirements specification, requirement specification, 需求规格]
       when: [goal*, objective*, requirement*, acceptance, launch, rollout, success, prd, feature*, rules,
              done when, 目标, 需求, 验收, 功能, 上线]
-      when_sections: [goal*, objective*, requirement*, acceptance, launch, rollout, success, prd, feature*, rules,
-                      done when, scope, user stor*, 目标, 需求, 验收, 功能, 上线, 规则, 范围]
+      # Only a plan that commits to an outcome is expected to say where it stops.
+      when_sections: [goal*, objective*, aims, outcomes, acceptance, launch, rollout, success, prd, done when,
+                      目标, 验收, 上线]
       # An author may draw the line in words that no list foresees.
       severity: minor
       yields_to: [placeholder]
@@ -239,8 +243,10 @@ checks:
     rule:
       kind: required-section
       sections: [goal, goals, objective*, purpose, motivation, problem*, why, abstract, pitch, overview, summary,
-                 background, success, aims, outcome*, metric*, measures, 目标, 目的, 背景, 概述, 指标]
-      terms: [goal, goals, aim, aims, purpose, 目的]
+                 background, success, aims, outcome*, metric*, measures, introduction, scope, vision,
+                 目标, 目的, 背景, 概述, 指标, 引言, 前言, 简介, 介绍, 范围, 愿景]
+      terms: [goal, goals, aim, aims, purpose, intended to, in order to, so that, 目的, 旨在, 为了]
+      guess: true
       when: [requirement*, 需求]
       when_sections: [requirement*, prd, feature*, functional*, user stor*, 需求, 功能]
       min_words: 300
@@ -258,9 +264,12 @@ checks:
     rule:
       kind: required-section
       sections: [acceptance, done, test*, verification, validation, success criteria, 验收, 测试]
-      terms: [acceptance, verified by, then, 验收]
+      terms: [acceptance, verified by, then, stimulus, postcondition*, post condition*, expected result*,
+              验收, 刺激, 后置条件, 预期结果]
+      guess: true
       when: [requirements, 需求]
-      when_sections: [requirement*, prd, feature*, functional*, user stor*, 需求, 功能]
+      # A formal specification's requirements are their own tests. A PRD's and a story's are not.
+      when_sections: [prd, product requirement*, user stor*, 产品需求, 用户故事]
       min_words: 300
       yields_to: [placeholder]
       problem: The document never says how its requirements will be accepted.

@@ -63,6 +63,8 @@ class Statement:
     """The folded header of a row's table."""
     raw: str = ""
     """`text` as written."""
+    lead: "Statement | None" = field(default=None, repr=False)
+    """The nearest statement that has this one among its details."""
 
     @cached_property
     def folded(self) -> str:

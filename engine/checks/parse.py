@@ -205,6 +205,7 @@ class _Builder:
         self._leads = [lead for lead in self._leads if lead.depth < statement.depth]
         for lead in self._leads:
             lead.details.append(statement)
+            statement.lead = lead
         if statement.shape == "item" or statement.text.rstrip().endswith((":", "：")):
             self._leads.append(statement)
 

@@ -192,7 +192,7 @@ def _hit(check: Check, rule: Rule, finding: Fault, outline: Outline, lang: str) 
         suggestion=worded(rule.suggestion, rule.suggestion_zh, finding.suggestion),
         repeats=[_hit(check, rule, repeat, outline, lang) for repeat in finding.repeats],
         found=finding.found,
-        guess=finding.probable or (rule.kind in _BY_WORDING and not check.rule_only),
+        guess=finding.probable or rule.guess or (rule.kind in _BY_WORDING and not check.rule_only),
         patch=patch,
     )
 

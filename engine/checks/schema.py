@@ -65,6 +65,7 @@ class RuleEntry(Entry):
     min_words: int = Field(default=0, ge=0)
     max_words: int | None = Field(default=None, gt=0)
     yields_to: Texts = []
+    guess: bool = False
     severity: Annotated[Severity, _folded] | None = None
     problem: Text | None = None
     suggestion: Text | None = None

@@ -60,6 +60,8 @@ class Rule(Record):
     """The longest sentence that `long-sentence` lets pass."""
     yields_to: list[str] = []
     """Ids of checks whose finding on the same statement has the same root cause."""
+    guess: bool = False
+    """True to let the debate dismiss its findings, even where no model is asked the question."""
     severity: Severity | None = None
     """For the rule's findings, where it differs from the check's."""
     problem: str | None = None

@@ -26,6 +26,8 @@ def where(text, check, **options):
     [
         "The deposit is TBD.",
         "Owner: tbc",
+        "Poll at a TBD rate.",
+        "Send the file to the TBD.",
         "The fee is not yet decided.",
         "TODO: ask legal about retention",
         "todo: ask legal",
@@ -82,6 +84,10 @@ def test_a_placeholder_is_major(line):
         "点击[修改日期]按钮。",
         "Signature: ______",
         "Pick a shop to follow.",
+        "A TBD must name its owner.",
+        "TBD: to be determined",
+        "Authors may write “to be decided” (TBD) in a draft.",
+        "TBD表示尚无结论。",
     ],
 )
 def test_innocent_lookalikes_are_not_placeholders(line):
@@ -291,7 +297,8 @@ def test_a_goal_whose_target_is_a_placeholder_is_one_finding():
         "## 3. Non-Goals\nKiosks.",
         "**Out of scope**\n\n- Kiosks.",
         "Kiosks are out of scope.",
-        "## Scope\nPhones, but not kiosks.",
+        "## Scope\nPhones.",
+        "This is the requirements specification.",
         "## 非目标\n自助机。",
     ],
 )
@@ -300,8 +307,13 @@ def test_any_statement_of_scope_will_do(ending):
     assert where(f"## Goals\n{MEASURED}\n{ending}\n", "missing-non-goals") == []
 
 
-def test_a_scope_section_that_excludes_nothing_is_not_enough():
-    assert where(f"## Goals\n{MEASURED}\n## Scope\nPhones.\n", "missing-non-goals") == [(None, "minor")]
+def test_a_wider_section_stands_in_only_if_it_has_the_words(tmp_path):
+    house = tmp_path / "house.yaml"
+    rule = "{kind: required-section, sections: [exclusions], shared_sections: [scope], shared_terms: [not]}"
+    house.write_text(f"stance: x\nchecks:\n- {{id: bounds, question: x, rule: {rule}}}")
+    stance = load_checklists([str(house)])
+    assert where("## Scope\nPhones.\n", "bounds", checklists=stance) == [(None, "major")]
+    assert where("## Scope\nPhones, not kiosks.\n", "bounds", checklists=stance) == []
 
 
 def test_discussion_and_rationale_bind_nobody():
@@ -309,11 +321,69 @@ def test_discussion_and_rationale_bind_nobody():
     assert where(text, "vague-term") == [(7, "minor")]
 
 
+LONG = "## Design\n\n" + ("The cache holds each page until its source is saved again. " * 5 + "\n\n") * 15
+
+
 def test_in_a_long_document_only_what_binds_counts():
-    essay = (
-        "## Design\n\n" + ("The cache holds each page until its source is saved again. " * 5 + "\n\n") * 15
-    )
-    assert where(essay + "Lookups are fast.\n\nEviction must be quick.\n", "vague-term") == [(35, "minor")]
+    assert where(LONG + "Lookups are fast.\n\nEviction must be quick.\n", "vague-term") == [(35, "minor")]
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("As a clerk, I want a reliable printer.", []),
+        ("- As a clerk, I want:\n  - a reliable printer", []),
+        ("作为店员，我希望界面简洁。", []),
+        ("- Clerks can easily void a sale.", []),
+        ("- Use a suitable cipher, such as AES.", []),
+        ("- Offer print modes, e.g. draft, fast or best.", []),
+        ("- The till must be reliable. It stops at most twice a year.", []),
+        ("- The till must be reliable. It prints receipts.", ["reliable"]),
+        ("- Old sales are purged periodically (TBD).", []),
+        ("- 较短的留言直接显示，较长的留言折叠。", []),
+        ("- 较长的留言折叠。", ["较长"]),
+    ],
+)
+def test_wishes_asides_and_explained_terms_are_left_to_the_model(text, found):
+    assert [word for hit in hits(f"## Requirements\n\n{text}\n", "vague-term") for word in hit.found] == found
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("- Flexible receipt layouts", []),
+        ("- 快速查看订单", []),
+        ("Each shop will need to weigh several layouts.", []),
+        ("- Printing is reliable", ["reliable"]),
+        ("- Receipts print quickly", ["quickly"]),
+        ("- Page the manager when large refunds are made", ["large"]),
+        ("- 库存偏低时提醒补货", ["偏低"]),
+        ("- R4: flexible receipt layouts", ["flexible"]),
+    ],
+)
+def test_in_a_long_document_a_listed_term_counts_where_it_carries_the_point(text, found):
+    spec = f"{LONG}## Requirements\n\n{text}\n"
+    assert [word for hit in hits(spec, "vague-term") for word in hit.found] == found
+
+
+@pytest.mark.parametrize(("title", "lines"), [("Summary", []), ("Requirements", [4])])
+def test_dots_that_end_a_list_of_names_are_a_gap_only_among_requirements(title, lines):
+    assert [hit.line for hit in hits(f"## {title}\n- Cash\n- Cards\n- ...\n", "placeholder")] == lines
+
+
+@pytest.mark.parametrize(
+    ("check", "remedy"),
+    [
+        ("missing-exception-flow", "If the drawer is full, the clerk is told."),
+        ("missing-exception-flow", "若余额不足，改用现金。"),
+        ("missing-acceptance", "Stimulus: a scan. Response: its price."),
+        ("missing-goals", "## Introduction\nQueues are long."),
+    ],
+)
+def test_what_is_missing_is_a_guess_and_may_be_said_in_other_words(check, remedy):
+    text = f"# PRD\n\n## Requirements\n\n{LONG}"
+    assert [hit.guess for hit in hits(text, check)] == [True]
+    assert hits(text + remedy, check) == []
 
 
 def test_an_unfilled_table_is_one_finding():

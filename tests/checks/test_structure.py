@@ -8,7 +8,7 @@ from engine.checks.load import load_checklists
 from engine.checks.rules import check_document
 from engine.evidence.load import load_document
 from engine.records.evidence import Source
-from tests.checks.test_rules import CORE, hits, where
+from tests.checks.test_rules import CORE, LONG, hits, where
 
 
 def found(text, check, **options):
@@ -36,6 +36,11 @@ NUMBERED = "# 1 Scope\n\nText.\n\n# 2 Fees\n\n## 2.1 Cards\n\nTable 1: Rates\n\n
 def test_references(line, dead):
     text = NUMBERED.replace("#fees", "#2-fees") + line
     assert found(text, "broken-reference") == dead
+
+
+def test_an_item_of_a_numbered_section_can_be_cited_as_a_section():
+    text = "# 1 Scope\n\nSee section 2.1.2 and section 2.1.3.\n\n## 2.1 Cards\n\n1. Debit.\n2. Credit.\n"
+    assert found(text, "broken-reference") == ["section 2.1.3"]
 
 
 def test_files_are_looked_for_once_and_the_answer_is_kept(tmp_path):
@@ -75,6 +80,7 @@ def test_a_document_away_from_all_its_files_gets_one_guess():
         ("Then (a) scan, (b) pay and (d) leave.", ["d"]),
         ("| Id | Need |\n|-|-|\n| FR-PAY-01 | a |\n| FR-PAY-02 | b |\n| FR-PAY-04 | c |\n", ["FR-PAY-04"]),
         ("## 2.1 A\n## 2.2 B\n2.3 It has no title.\n## 2.4 C\n", []),
+        ("# 1 A\n# 2 B\n## 3.1 C\n# 4 D\n", []),
         ("1. Scan.\n1. Pay.\n1. Leave.\n", []),
         ("1. Scan.\n   1. Aim.\n   2. Hold.\n2. Pay.\n\nThen again.\n\n1. Go.\n2. Stop.\n", []),
         ("- R1 a\n- R2 b\n- R4 c\n\nR3 was dropped.\n", []),
@@ -113,7 +119,13 @@ def test_counts(text, listed):
 @pytest.mark.parametrize(
     ("text", "names"),
     [
-        ("The DMV must sign.\n\nThe CRB meets. The CRB votes.", ["DMV", "CRB"]),
+        ("The DMV must sign.\n\nThe CRB meets. The CRB votes.", ["DMV"]),
+        (
+            "The DMV must sign.\n\nThe CRB meets. The CRB votes.\n\n## Glossary\nClaim: a bill.",
+            ["DMV", "CRB"],
+        ),
+        ("The DMV must sign, at https://dmv.example.gov/forms.", []),
+        (LONG + "The DMV must sign.", []),
         ("申请必须提交给CRB。", ["CRB"]),
         ("The CRB must sign.\n\n## Terms\n\n| CRB | The board |\n|-|-|\n", []),
         ("The Claims Review Board meets. The CRB must sign.", []),
@@ -182,10 +194,17 @@ def test_a_template_is_unfilled_with_or_without_blank_lines(tmp_path, gap):
     assert hit.problem == "The section on “undo” is not filled in."
 
 
+def test_a_section_that_a_template_requires_is_missing_outright(tmp_path):
+    house = tmp_path / "house.yaml"
+    rule = "{kind: required-section, sections: [undo]}"
+    house.write_text(f"stance: x\nchecks:\n- {{id: undo, question: x, rule_only: true, rule: {rule}}}")
+    assert [hit.guess for hit in hits("## Plan\nShip.", checklists=load_checklists([str(house)]))] == [False]
+
+
 def test_an_extracted_section_can_be_empty_but_a_cover_is_not():
-    text = "Acme\nReturns\n1 Scope\nPhones.\n2 Speed\n3 Safety\nLocks.\n"
-    headings = [(1, 1), (2, 1), (3, 1), (5, 1), (6, 1)]
-    assert where(text, "empty-section", format="docx", headings=headings) == [(5, "minor")]
+    text = "Acme Ltd.\nReturns\n3 May 2027\n1 Scope\nPhones.\n2 Speed\n3 Safety\nLocks.\n"
+    headings = [(2, 1), (3, 1), (4, 1), (6, 1), (7, 1)]
+    assert where(text, "empty-section", format="docx", headings=headings) == [(6, "minor")]
 
 
 @pytest.mark.parametrize(

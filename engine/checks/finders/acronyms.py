@@ -7,10 +7,10 @@ from dataclasses import replace
 from functools import cache
 
 from engine.checks.finders.base import Fault, Search, as_one, quoted
-from engine.checks.finders.wording import BINDS
+from engine.checks.finders.binding import OBLIGES
 from engine.checks.load import BUILT_IN
 from engine.checks.outline import Outline, Statement
-from engine.checks.terms import term_pattern
+from engine.checks.terms import listed, term_pattern
 from engine.language import translate
 
 _ACRONYM = re.compile(
@@ -24,6 +24,7 @@ _EXPLAINED_AFTER = re.compile(
 _OPENS_ENTRY = re.compile(r"\s*[:：|=–—-]")
 _NAME_BESIDE = re.compile(r"[A-Z][A-Za-z]+")
 _SMALL_WORDS = frozenset(("of", "and", "the", "for", "to", "a", "in", "on"))
+_GLOSSARY_TITLES = listed("glossary|acronym*|abbreviation*|terminology|definitions|术语|缩写|缩略|名词解释")
 _MOST_NAMED = 8
 
 
@@ -46,13 +47,20 @@ def find_undefined_acronyms(search: Search) -> Iterator[Fault]:
                 known.add(name)
             elif search.covers(statement) and not _is_in_name(statement, match):
                 uses[name].append((statement, match.start()))
+    outline = search.outline
+    # Code cannot know a field's everyday terms. An author who keeps a glossary does not count on them.
+    has_glossary = any(term_pattern(_GLOSSARY_TITLES).search(section.title) for section in outline.sections)
+    # What has an address of its own is an organisation or a product.
+    for address in re.findall(r"https?://[!-~]+", outline.written):
+        known.update(re.split(r"[./]", address.upper()))
     relied_on = [
         name
         for name, places in uses.items()
-        if name not in known and (len(places) > 1 or BINDS.search(places[0][0].folded))
+        if name not in known and (has_glossary or not outline.is_long)
+        if (has_glossary and len(places) > 1) or any(OBLIGES.search(place.folded) for place, _ in places)
         if places[0][0].line_at(places[0][1]) not in search.ignored
     ]
-    names = _never_spelt_out(search.outline, relied_on) if relied_on else []
+    names = _never_spelt_out(outline, relied_on) if relied_on else []
     faults = [_finding(search, [name], *uses[name][0]) for name in names]
     for fault in as_one(faults):
         yield replace(_finding(search, names, *uses[names[0]][0]), repeats=fault.repeats)

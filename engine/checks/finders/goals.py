@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from engine.checks.finders.base import Fault, Search
-from engine.checks.finders.wording import ABOUT_THE_DOCUMENT
+from engine.checks.finders.binding import ABOUT_THE_DOCUMENT
 from engine.checks.measures import BOOKKEEPING, has_quantity, has_target
 from engine.checks.outline import Section, Statement
 from engine.checks.parse import count_words

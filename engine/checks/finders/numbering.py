@@ -69,6 +69,15 @@ def heading_number(statement: Statement) -> str | None:
     return match[match.lastindex or 0] if match else None
 
 
+def item_numbers(outline: Outline) -> Iterator[str]:
+    """The full number of each list item under a numbered heading: 3.2.4 for item 4 of section 3.2."""
+    section = None
+    for statement in outline.statements:
+        section = heading_number(statement) or section
+        if section and (item := _ITEM_NUMBER.match(statement.raw)) and statement.shape == "item":
+            yield f"{section}.{item[2]}"
+
+
 def find_duplicate_ids(search: Search) -> Iterator[Fault]:
     by_section: dict[object, dict[str, list[Statement]]] = defaultdict(lambda: defaultdict(list))
     for statement, match in defined_ids(search.outline):
@@ -94,7 +103,8 @@ def find_duplicate_ids(search: Search) -> Iterator[Fault]:
 def find_gaps(search: Search) -> Iterator[Fault]:
     outline, lang = search.outline, search.lang
     sure = [] if outline.guessed_headings else list(_headings(outline))
-    clauses = set(re.findall(r"(?m)^[ \t*]*(\d+(?:\.\d+)+)", outline.written))
+    clauses = set(re.findall(r"(?m)^[ \t*#]*(\d+(?:\.\d+)+)", outline.written))
+    clauses |= {clause.rpartition(".")[0] for clause in clauses}
     # A list may go on from an earlier one, and an id may have been retired.
     doubtful = [*_lists(outline), *_ids(outline)]
     for probable, sequences in ((not outline.is_markdown, sure), (True, doubtful)):
@@ -114,7 +124,7 @@ def find_gaps(search: Search) -> Iterator[Fault]:
 
 
 def _is_bridged(before: _Numbered, after: _Numbered, clauses: set[str]) -> bool:
-    """Whether what was skipped is there after all, as a numbered clause that has no heading."""
+    """Whether what was skipped is there after all, as a numbered clause or through its subsections."""
     skipped = range(value_of(before.number) + 1, value_of(after.number))
     return bool(skipped) and all(f"{after.stem}{number}" in clauses for number in skipped)
 

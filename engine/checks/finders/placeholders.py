@@ -2,9 +2,12 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from engine.checks.finders.base import Fault, Search, as_written, nearest_title, quoted
+from engine.checks.finders.binding import under_binding_title
 from engine.checks.outline import Statement
+from engine.checks.parse import ENDS_SENTENCE
 from engine.checks.terms import listed, term_pattern
 from engine.language import HAN, translate
 
@@ -90,6 +93,13 @@ _SHOWN = re.compile(
     rf"|[{HAN}]\s?/|(?:文案为|提示|模板为?)[:：].{{0,12}})\s*$"
 )
 _NAMED = re.compile(r"、|列表|页签|标签| (?:label|badge|state|status|tab)\b")
+# The mark itself is the subject: a noun with its article, or an abbreviation beside its meaning.
+_MENTION = re.compile(
+    r"(?<!\bto )(?<!\bby )\b(?:an?|the|each|every|any|all) tb[acd](?!\s+(?!is\b|must\b|shall\b|should\b)\w|-)"
+    r"|[\"”]\s*[(（]tb[acd]|\b(?:word|term|use of) tb[acd]"
+    r"|\btb[acd](?: (?:means|stands for|indicates|denotes|list|items)\b|\s*(?:表示|是指))"
+    r"|\A[\s|]*tb[acd][\s|:：=–—-]+(?:to be \w+|待定|待确定)[\s|.。]*\Z"
+)
 _OPEN_TITLES = listed(
     "question*|open issue*|open item*|open point*|open decision*|outstanding|unresolved|future|todo*"
     "|待决|未决|待解决|待确认|待定|开放问题|遗留"
@@ -100,13 +110,20 @@ def find_placeholders(search: Search) -> Iterator[Fault]:
     marks = term_pattern(search.rule.terms)
     # What is closed further on, such as `<Tabs>`, is markup.
     tags = {f"<{name.lower()}>" for name in re.findall(r"</([\w:.-]+)>", search.outline.written)}
+    closing_dots = {
+        item for above, item in pairwise(search.outline.statements) if _ends_examples(above, item)
+    }
     for statement in search.outline.statements:
+        if statement in closing_dots:
+            continue
         matches = list(search.matches(statement, marks))
         if _CANDIDATE.search(statement.folded):
             matches += [match for match in search.matches(statement, _SHAPES) if _is_blank(statement, match)]
         matches += [m for m in search.matches(statement, _LEFT_AS_IT_CAME) if m[0].strip() not in tags]
         # With 的 or 时 after it, the word describes something and leaves no gap.
         matches = [match for match in matches if not statement.folded.startswith(("的", "时"), match.end())]
+        for mention in _MENTION.finditer(statement.folded) if matches else ():
+            matches = [match for match in matches if not mention.start() <= match.start() < mention.end()]
         if not matches or (statement.shape == "heading" and _announces_open_points(statement)):
             continue
         matches.sort(key=lambda match: match.start())
@@ -122,6 +139,15 @@ def find_placeholders(search: Search) -> Iterator[Fault]:
             or bool(_NAMES_A_STATE.search(f"{statement.folded} {statement.columns}"))
             or bool(nearest_title(statement, _OPEN_TITLES, ()) and not statement.label.startswith("todo")),
         )
+
+
+def _ends_examples(above: Statement, item: Statement) -> bool:
+    """Dots after a list of names mean "and others", which leaves a gap only among requirements."""
+    return (
+        above.shape == item.shape == "item"
+        and not item.text.strip(" .。…")
+        and not (ENDS_SENTENCE.search(above.text) or under_binding_title(item))
+    )
 
 
 def _is_doubtful(statement: Statement, match: re.Match[str]) -> bool:

@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from urllib.parse import unquote
 
 from engine.checks.finders.base import Fault, Search, as_one, as_written
-from engine.checks.finders.numbering import CAPTION, ID, NUMBER, defined_ids, heading_number, value_of
+from engine.checks.finders.numbering import (
+    CAPTION,
+    ID,
+    NUMBER,
+    defined_ids,
+    heading_number,
+    item_numbers,
+    value_of,
+)
 from engine.checks.links import file_of
 from engine.checks.outline import Outline, Statement
 from engine.checks.terms import fold
@@ -109,6 +117,7 @@ def _sections(search: Search) -> Dead:
         return
     # A numbered clause is cited as a section too, and 3.1 implies a section 3.
     numbers |= set(re.findall(r"(?m)^[ \t|*#-]*(\d+(?:\.\d+)+)", search.outline.written))
+    numbers |= set(item_numbers(search.outline))
     numbers |= {name.rsplit(".", parts)[0] for name in numbers for parts in (1, 2)}
     for statement in statements:
         for match in search.matches(statement, _SECTION) if statement.shape != "heading" else ():

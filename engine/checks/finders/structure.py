@@ -13,6 +13,7 @@ from engine.checks.terms import term_pattern
 from engine.language import translate
 
 _FILLED_BY_TOOLS = ("", "contents", "table of contents", "目录")
+_LONGEST_NAME = 4
 
 
 def find_missing_section(search: Search) -> Iterator[Fault]:
@@ -22,6 +23,8 @@ def find_missing_section(search: Search) -> Iterator[Fault]:
         yield from _unfilled(search, present)
         return
     if any(heading.search(item.label) or phrase.search(item.folded) for item in outline.statements):
+        return
+    if rule.pattern and re.search(rule.pattern, outline.prose, re.I | re.M):
         return
     if any(heading.search(item.folded) for item in outline.statements if item.shape == "header"):
         return
@@ -78,7 +81,10 @@ def find_empty_sections(search: Search) -> Iterator[Fault]:
 
 
 def _could_be_on_cover(statement: Statement) -> bool:
-    return not (heading_number(statement) or ENDS_SENTENCE.search(statement.text))
+    """The body opens with its first number or sentence. A date is not one, nor is a name with a full stop."""
+    if ENDS_SENTENCE.search(statement.text) and count_words(statement.text) > _LONGEST_NAME:
+        return False
+    return not heading_number(statement) or bool(re.search(r"\b(?:19|20)\d\d\b", statement.text))
 
 
 def find_unclosed_fences(search: Search) -> Iterator[Fault]:

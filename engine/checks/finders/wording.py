@@ -3,62 +3,23 @@
 import re
 from collections.abc import Iterator
 
-from engine.checks.finders.base import Fault, Search, as_written, nearest_title, quoted
+from engine.checks.finders.base import Fault, Search, as_written, quoted
+from engine.checks.finders.binding import CLAUSE_BREAK, is_required
 from engine.checks.measures import BOOKKEEPING, has_duration, has_quantity
 from engine.checks.outline import Statement
 from engine.checks.parse import count_words, split_words
-from engine.checks.terms import listed, term_pattern
+from engine.checks.terms import term_pattern
 from engine.checks.words import is_whole
 from engine.language import translate
 
-_BINDING_TITLES = listed(
-    "requirement*|acceptance|criteria|functional|nfr*|feature*|rule*|behavio*|constraint*|performance"
-    "|reliability|availability|usability|scalability|quality|flow*|user stor*|exception*|edge case*"
-    "|definition of done|done when|需求|要求|验收|功能|规则|性能|流程|约束|异常"
-)
-_NARRATIVE_TITLES = listed(
-    "why|evidence|background|context|problem|motivation|abstract|introduction|overview|summary|pitch|inspiration"
-    "|rationale|persona|personas|non goal*|out of scope|question*|alternative*|future|risk*|potential issues"
-    "|reference*|resources|glossary|revision history|faq|prior art|pros|cons|assumption*|note|notes"
-    "|背景|现状|概述|简介|引言|前言|痛点|非目标|风险|参考|术语|假设|待决|开放问题"
-    "|user characteristics|stakeholder*|rejected|objection*|discussion|related work|用户特征|涉众"
-    "|target user*|user profile*|user class*|audience|testimonial*|quotes|feedback|interview*"
-    "|user research|competit*|典型用户|目标用户|用户画像|人物|用户特点|用户分析"
-    "|用户群*|用户反馈|访谈|调研|竞品"
-)
-BINDS = re.compile(
-    r"\b(?:must|shall|should|(?:needs?|has|have|required) to)\b|\bgiven\b.*\bthen\b"
-    r"|必须|应当|应该|不得|确保|保证|务必|需(?!求)"
-    r"|(?<![响对相适反供效感回])应(?![用答对聘付收])|(?<![主重摘必只概])要(?![素点])"
-)
-_NUMBERED = re.compile(r"[\s|\[]*(?:[a-z]{1,5}[-_]?\d|[a-z]{6,16}\d+[:：])")
-_PURPOSE = re.compile(r"\bso that\b|\bbecause\b|以便|因为|帮助|辅助|从而")
-_ASIDE = re.compile(r"\b(?:rationale|note):|(?:备注|理由)[:：]")
-_DISCUSSES = re.compile(
-    r"\b(?:we(?! must| shall)|i(?! want| need| can|\.e)|would|could|might|seems?|probably"
-    r"|for example|there are)\b|我们(?!必须)|例如|假设"
-)
-_MESSAGE = (
-    r"(?:messages?|error text|copy|wording|toast|tooltip"
-    r"|提示(?:语|信息|内容)?|文案|错误(?:信息|消息|描述)|话术)"
-)
-_MESSAGE_COLUMN = re.compile(rf"{_MESSAGE}\s*$")
-_MESSAGE_FOLLOWS = re.compile(rf"(?:{_MESSAGE}|\b(?:says|reads)|显示)为?\s*[:：]")
-ABOUT_THE_DOCUMENT = re.compile(
-    r"\bthis (?:document|section|spec|specification|prd)\b|\b(?:srs|requirements)\b(?!\s*[:|])"
-    r"|[本此该](?:文档?|说明书|章|节)|说明书"
-)
 _SETTING = re.compile(
     r"\b(?:threshold|limit|period|interval) is configurable"
     r"|(?:自定义|可配置)的?阈值|阈值[^，。]{0,4}(?:自定义|配置)"
 )
 _NEARBY = 200
-_ESSAY_WORDS = 60
-"""A paragraph longer than this explains more than it specifies."""
 _EXPLANATION = re.compile(
     r"[:：(（—–|]|^(?:\s*[a-z-]+){0,2},|^.{0,4}，|\b(?:meaning|that is|defined as|i\.e|such that)\b|即"
 )
-_CLAUSE_BREAK = re.compile(r"[,;，；](?!\d)|\b(?:and|but|then)\b|并且?|而且")
 _LENGTH_OF_OUTCOME = re.compile(r"^((?:\s+[a-z]+){3,})\s+for \w+ \w+")
 """In "who cancel often lose the badge for 30 days", the days do not say how often."""
 _GLOSS = re.compile(r"\s*(?:[(（]|that is|i\.e|this means|that means|meaning|specifically|target|即|也就是)")
@@ -75,7 +36,7 @@ def find_terms(search: Search) -> Iterator[Fault]:
         matches = [
             match
             for match in search.matches(statement, anywhere)
-            if _counts(search, statement, match)
+            if is_required(search, statement, match)
             and is_whole(statement.folded, *match.span(), any_ending=match[0] in stems)
             and not _is_part_of_name(statement, match)
             and not (
@@ -92,7 +53,7 @@ def find_terms(search: Search) -> Iterator[Fault]:
 def find_pattern(search: Search) -> Iterator[Fault]:
     pattern = re.compile(search.rule.pattern or "", re.I | re.M)
     for statement in search.outline.statements:
-        if matches := [m for m in search.matches(statement, pattern) if _counts(search, statement, m)]:
+        if matches := [m for m in search.matches(statement, pattern) if is_required(search, statement, m)]:
             yield _wording_finding(search, statement, matches)
 
 
@@ -133,36 +94,6 @@ def _wording_finding(search: Search, statement: Statement, matches: list[re.Matc
     )
 
 
-def _counts(search: Search, statement: Statement, match: re.Match[str]) -> bool:
-    """Whether the match is in text that somebody will have to build or test."""
-    if not search.rule.requirements_only or search.strictness == "strict":
-        return True
-    folded = statement.folded
-    start, end = statement.sentence_at(match.start())
-    purpose = _PURPOSE.search(folded, start, match.start())
-    if purpose and not _CLAUSE_BREAK.search(folded, purpose.end(), match.start()):
-        return False
-    if statement.shape == "quote" or folded[end - 1] in "?？" or _ASIDE.search(folded, 0, match.start()):
-        return False
-    if _MESSAGE_COLUMN.search(statement.column_at(match.start())) or _MESSAGE_FOLLOWS.search(
-        folded, start, match.start()
-    ):
-        return False
-    binding_section = nearest_title(statement, _BINDING_TITLES, _NARRATIVE_TITLES)
-    if binding_section is False:
-        return False
-    binds = bool(BINDS.search(folded, start, end))
-    if search.strictness == "lenient":
-        return binds
-    if not search.outline.sections or _NUMBERED.match(folded):
-        return True
-    if _DISCUSSES.search(folded, start, end) or ABOUT_THE_DOCUMENT.search(folded, start, end):
-        return False
-    if search.outline.is_long and (statement.shape == "paragraph" or not binding_section):
-        return binds
-    return binds or statement.shape != "paragraph" or count_words(folded) <= _ESSAY_WORDS
-
-
 def _is_part_of_name(statement: Statement, match: re.Match[str]) -> bool:
     """`Quick Pay`, `with High priority` and `fast-forward` name things; they promise nothing."""
     text, word = statement.text, statement.text[match.start() : match.end()]
@@ -199,7 +130,7 @@ def _measure_context(statement: Statement, match: re.Match[str]) -> str:
     """The words next to the term, and whatever explains it. A number further off measures something else."""
     folded = statement.without_cells(BOOKKEEPING, sparing=match.start())
     start, end = statement.sentence_at(match.start())
-    before = _CLAUSE_BREAK.split(folded[start : match.start()])[-1]
+    before = CLAUSE_BREAK.split(folded[start : match.start()])[-1]
     if statement.shape == "row":
         end = len(folded)
     elif _GLOSS.match(folded, end):
