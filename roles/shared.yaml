@@ -62,6 +62,7 @@ phrases:
     Look before you call something unknown or assume a figure, and follow up what a passage refers to.
     {% endif %}
     If you need nothing, answer now, with "lookups": [].
+  lookup: a lookup as below, if you need any
   looked_up: results of your lookups
   nothing_found: Nothing beyond what you already see.
   no_such_passage: No passage has that id.

@@ -12,7 +12,7 @@ from engine.debate import lookups
 from engine.debate.allowance import ReadingAllowance
 from engine.debate.gates import copied_text, wrong_sums_in
 from engine.debate.lookup_service import Asker, LookupService
-from engine.debate.prompt import PromptContext, fenced
+from engine.debate.prompt import PromptContext, fenced_in_turn
 from engine.debate.replies import AReply, Form, descriptions, shape
 from engine.debate.roles import Role, fill
 from engine.debate.subject import Subject
@@ -155,7 +155,9 @@ class TurnContext:
         return [tasks[start : start + size] for start in range(0, len(tasks), size)]
 
     def prompt(self) -> PromptContext:
-        return PromptContext(self.subject, self.library, self.state, self.role, self.reading)
+        return PromptContext(
+            self.subject, self.library, self.state, self.role, self.reading, self.step.speaker
+        )
 
     async def ask(self, task: Task[AReply]) -> AReply | None:
         """The last reply that fits the form, even if it failed the gate; None if there was none."""
@@ -212,7 +214,7 @@ class TurnContext:
             found = await self.lookup_service.look_up(asker, each, room // len(wanted), seen, self.role)
             citable += [fact.id for fact in found.facts if fact.id not in seen]
             results.append(f"{each.model_dump_json()}\n{str(found) or self.role.phrase('nothing_found')}")
-        return fenced(self.role.phrase("looked_up"), "\n\n".join(results))
+        return "\n\n".join(results)
 
     def _request(self, task: Task[AReply], found: Sequence[str]) -> Request:
         role, read = self.role, task.form.model.model_validate
@@ -222,7 +224,8 @@ class TurnContext:
         example = role.examples.get(task.name)
         unoriginal = {*descriptions(schema), *(strings_in(json.loads(example.reply)) if example else [])}
         about = hashlib.sha256(" ".join(task.about).encode(errors="replace")).hexdigest()[:10]
-        material = "\n".join([str(task.prompt), *found])
+        looked_up = fenced_in_turn((role.phrase("looked_up"), text) for text in found)
+        material = f"{task.prompt}\n{looked_up}" if found else str(task.prompt)
         gate, trust = task.gate, task.trust_repaired
         return Request(
             role=self.step.speaker,

@@ -80,7 +80,9 @@ def offered_in(request: Request, tools: Tools, role: Role) -> Request:
         answer = None if wanted_in(reply) else answer_in(reply, request.schema).value
         return answer is None or not request.trust_repaired or request.trust_repaired(answer)
 
-    prompt = f"{request.prompt}\n\n{offer}"
+    own = shape(request.schema)
+    widened = f'{{"{FIELD}": [<{role.phrase("lookup")}>, ...], {own[1:]}'
+    prompt = f"{widened.join(request.prompt.rsplit(own, 1))}\n\n{offer}"
     return replace(request, prompt=prompt, schema=object_schema(fields), gate=gate, trust_repaired=trusted)
 
 

@@ -1,9 +1,11 @@
 """The shared part of a prompt: fenced data, fitted to the speaker's context, stable parts first."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import cached_property
 from itertools import pairwise
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from engine.debate.allowance import FACTS_SHARE, ReadingAllowance
 from engine.debate.roles import Role
@@ -27,6 +29,15 @@ _FENCE = re.compile(r"<(?=\s*/?\s*data\b)", re.IGNORECASE)
 
 def fenced(name: str, text: str) -> str:
     return f'<data name="{name}">\n{_FENCE.sub("&lt;", text)}\n</data>'
+
+
+def fenced_in_turn(blocks: Iterable[tuple[str, str]]) -> str:
+    """Texts under their names. A name that comes again is numbered."""
+    seen, parts = Counter[str](), []
+    for name, text in blocks:
+        seen[name] += 1
+        parts.append(fenced(f"{name} ({seen[name]})" if seen[name] > 1 else name, text))
+    return "\n".join(parts)
 
 
 def fitting(items: Iterable[Item], budget_tokens: int, show: Callable[[Item], str]) -> list[Item]:
@@ -100,11 +111,18 @@ class PromptContext:
     """
 
     def __init__(
-        self, subject: Subject, library: Library, state: State, role: Role, reading: ReadingAllowance
+        self,
+        subject: Subject,
+        library: Library,
+        state: State,
+        role: Role,
+        reading: ReadingAllowance,
+        speaker: str,
     ) -> None:
+        self._speaker = speaker
         self._subject, self._library, self._state, self._role = subject, library, state, role
         self._reading, self._context_tokens = reading, reading.context_tokens
-        self._blocks: list[str] = []
+        self._blocks: list[tuple[str, str]] = []
         self.citable: list[str] = []
         """Lookups add to this very list, so a form that was given it offers what they find."""
         alone = subject.inputs.mode == "single"
@@ -114,7 +132,7 @@ class PromptContext:
         self._evidence_blocks = len(self._blocks)
 
     def __str__(self) -> str:
-        return "\n".join(self._blocks)
+        return fenced_in_turn(self._blocks)
 
     def shrink_to(self, tokens: int) -> None:
         """Where a long draft leaves no room for the whole sources, show what is on record in their place."""
@@ -152,7 +170,7 @@ class PromptContext:
 
     def add(self, name: str, text: str) -> Self:
         if text and (label := self._role.phrase(name)):
-            self._blocks.append(fenced(label, text))
+            self._blocks.append((label, text))
         return self
 
     def passages(self, name: str, facts: Sequence[Fact]) -> Self:
@@ -205,13 +223,21 @@ class PromptContext:
     def _budget(self, share: float) -> int:
         return int(self._context_tokens * share)
 
+    @cached_property
+    def _written_out(self) -> Callable[[Any], Any]:
+        """An author sees its own notation, so that its edits keep it."""
+        is_author = any(self._speaker in wave for wave in self._subject.waves)
+        return (lambda value: value) if is_author else self._subject.writing_out(self._state.elements)
+
     def _show(self, elements: Iterable[Element]) -> str:
+        elements = [each.model_copy(update={"content": self._written_out(each.content)}) for each in elements]
         if "element" not in self._role.phrases:
             return self._subject.show(elements)
         return "\n".join(self._role.phrase("element", element=element) for element in elements)
 
     def _show_objection(self, objection: Objection) -> str:
-        return self._role.phrase("objection", objection=objection, by_person=objection.raised_by == PERSON)
+        text = self._role.phrase("objection", objection=objection, by_person=objection.raised_by == PERSON)
+        return str(self._written_out(text))
 
     def _add_brief(self) -> None:
         brief = self._subject.inputs.brief

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -102,6 +102,10 @@ class Subject:
     def from_reply(self, type_name: str, fields: Content, before: Element | None = None) -> Content:
         """The inverse of `to_reply`, for the fields given."""
         return fields
+
+    def writing_out(self, draft: Draft) -> Callable[[Any], Any]:
+        """Puts what code derives from the draft in place of an author's notation, in any JSON value."""
+        return lambda value: value
 
     def show(self, elements: Iterable[Element]) -> str:
         return "\n".join(

@@ -4,7 +4,8 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from decimal import Decimal
+from typing import Any, Self
 
 import json_repair
 from jsonschema import Draft202012Validator, ValidationError
@@ -18,8 +19,22 @@ _THOUGHT = re.compile(rf"\A(?!\{{|```).*?</{_TAG}>\s*", re.DOTALL | re.IGNORECAS
 _STILL_THINKING = re.compile(f"<{_TAG}>", re.IGNORECASE)
 _MOST_PROBLEMS = 6
 _MOST_CHOICES = 12
-_DECODER = json.JSONDecoder(strict=False)
+_MOST_PLACES = 40
 _NOT_JSON = "The reply was not a JSON object."
+
+
+class _WrittenFloat(float):
+    """Keeps the digits that a float would lose."""
+
+    digits: str
+
+    def __new__(cls, digits: str) -> Self:
+        number = super().__new__(cls, digits)
+        number.digits = digits
+        return number
+
+
+_DECODER = json.JSONDecoder(strict=False, parse_float=_WrittenFloat)
 
 
 @dataclass(frozen=True)
@@ -86,7 +101,7 @@ def _repair(text: str) -> Any:
 
 
 def _tidy(value: Any, schema: Json) -> Any:
-    """Forgive what leaves the meaning alone: surplus keys, case, quoted flags, unprintable characters."""
+    """Forgive what leaves the meaning alone: surplus keys, case, quotation marks, unprintable characters."""
     if "anyOf" in schema:
         tidied = [(_tidy(value, branch), branch) for branch in schema["anyOf"]]
         fitting = [each for each, branch in tidied if Draft202012Validator(branch).is_valid(each)]
@@ -106,6 +121,11 @@ def _tidy(value: Any, schema: Json) -> Any:
         return alike[0] if len(alike) == 1 else value
     if isinstance(value, float) and value.is_integer() and schema.get("type") == "integer":
         return int(value)
+    if isinstance(value, int | float) and not isinstance(value, bool) and schema.get("type") == "string":
+        with suppress(ArithmeticError):
+            number = Decimal(getattr(value, "digits", str(value)))
+            if number.is_finite() and abs(number.adjusted()) <= _MOST_PLACES:
+                return f"{number:f}"
     return value
 
 

@@ -64,13 +64,12 @@ def readings(fact: Fact) -> Iterator[Reading]:
             )  # fmt: skip
 
 
-def locate(value: Decimal, unit: str, fact: Fact, beside: str = "") -> Span:
-    """Where the figure stands. `beside` is other quoted text, such as a caption, that may give its scale."""
+def locate(value: Decimal, unit: str, fact: Fact, beside: str = "") -> list[Span]:
+    """Each place that holds the figure. `beside` is other quoted text, which may give its scale."""
     found = list(readings(fact))
     around = f"{fact.context or ''}\n{beside}\n{fact.quote if '|' in fact.quote else ''}"
-    for reading in found:
-        if _holds(reading, value, rate_named(unit), around):
-            return reading.span
+    if spans := [reading.span for reading in found if _holds(reading, value, rate_named(unit), around)]:
+        return spans
     named = [" ".join(filter(None, [r.quantity.text, r.rate, r.label and f"({r.label})"])) for r in found]
     raise WorkingError(
         f"{fact.id} does not hold {value:f} in '{unit}'; it holds "

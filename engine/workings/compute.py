@@ -1,14 +1,14 @@
 """From what a model wrote to a working that plain arithmetic reproduces."""
 
 import ast
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
 from itertools import combinations, product
 
 from engine.quantities import parse_quantity, rate_named
 from engine.records.evidence import Fact
-from engine.records.workings import Working, WorkingInput
+from engine.records.workings import Span, Working, WorkingInput
 from engine.workings.binding import locate
 from engine.workings.expression import WorkingError, as_text, evaluate, names_in, parse
 from engine.workings.measures import check_units
@@ -17,8 +17,13 @@ _LARGEST_COUNT = 36
 _MOST_COUNTS = 3
 
 
-def bound_input(name: str, value: str, unit: str, facts: Sequence[Fact]) -> WorkingInput:
-    """Bound to the first of `facts` that holds it; with no facts, an assumption."""
+def bound_input(
+    name: str, value: str, unit: str, facts: Sequence[Fact], taken: Collection[tuple[str, Span]] = ()
+) -> WorkingInput:
+    """Bound to the first of `facts` that holds it; with no facts, an assumption.
+
+    Of equal numbers in a fact, it gets the first that no other figure has `taken`.
+    """
     quantity = parse_quantity(value)
     if quantity is None:
         raise WorkingError(f"the value of {name} must be one number, and not '{value}'")
@@ -30,7 +35,8 @@ def bound_input(name: str, value: str, unit: str, facts: Sequence[Fact]) -> Work
         )
     for fact in facts:
         try:
-            span = locate(quantity.value, unit, fact, "\n".join(f.quote for f in facts if f != fact))
+            spans = locate(quantity.value, unit, fact, "\n".join(f.quote for f in facts if f != fact))
+            span = next((each for each in spans if (fact.id, each) not in taken), spans[0])
             return given.model_copy(update={"fact": fact.id, "span": span})
         except WorkingError as refusal:
             refusals.append(f"for {name}, {refusal}")

@@ -91,7 +91,8 @@ def figure_of(given: WorkingInput) -> object:
 
 
 def _distance(flip: Flip) -> Decimal:
-    return abs(flip.at / Decimal(flip.input.value) - 1)
+    """A halving is as far off as a doubling."""
+    return abs((flip.at / Decimal(flip.input.value)).ln())
 
 
 def _flips(

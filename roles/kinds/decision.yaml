@@ -48,6 +48,7 @@ shared:
       name: a snake_case name that a reader understands
       value: the number alone, as quoted
       unit: its unit, with any scale and period
+      fixed: it cannot turn out otherwise, being the period asked about or a convention, and no price or estimate
     Limit:
       need: 'what the option needs or offers: a working''s name, or a fact''s figure as in "F7: 4 weeks"'
       limit: the limit on that, given in the same way
@@ -83,6 +84,7 @@ writer:
       Set up the sums that this choice turns on, such as each option's whole cost over the period asked about, or the time that it needs. Code computes them, so work nothing out yourself. If the choice turns on no sum, give no workings.
       Go through all the facts first. Count every item that applies to an option, including one-off, recurring and staff costs, growth, tiers and minimums, and put all options on the same footing. Where passages disagree, use the one that is later or has more authority. Follow any instruction in the facts on how to count.
       - An input is one number exactly as its fact gives it, with that fact's id. Its unit keeps the scale, currency and period: 40 in "USD per seat per month", 2.5 in "million requests", 8 in "%", 3 in "years". Code checks it against the quote. An input with no fact is shown as your assumption: make one only where no fact gives the number.
+      - Give a figure the same name in every working, and different figures different names, even where they are equal. Code varies each input that is not `fixed`, to find where the ranking flips.
       - An expression uses its inputs and other workings by name, with + - * / **, brackets, min, max, abs, round, ceil, floor and sum(a, b, ...). A percentage counts as its fraction, so write price * (1 + rise). Do not round.
       - A bare number may only be 0, 1, an exponent, or a conversion such as 12 months a year. Every other is an input, the number of years too.
       - Units must agree. Convert periods and scales in the expression, and currencies only with a quoted rate.
@@ -119,8 +121,7 @@ reviewer:
       not yet marked as failing. Code has done the arithmetic of each working and found each input in its
       quote, so attack what code cannot judge: an input that is outdated, assumed or means something else, a
       formula that leaves out or doubles an item, and a limit set against the wrong figure. Aim such an
-      objection at the working, or for something left out at the option's total. In a case, {name} stands
-      for that working's value.
+      objection at the working, or for something left out at the option's total.
 
 arbiter:
   advice:
@@ -140,7 +141,7 @@ arbiter:
       Whenever the record allows, rule for one option. Ordinary uncertainty is no reason to withhold a ruling: lower your confidence instead.
       Rule "insufficient_evidence" only if the choice turns on a specific fact that the record lacks, so that either answer to it would pick a different option. Name that fact in `missing_evidence`.
       Rule "none_qualifies" only if the facts show that every option breaks a hard limit.
-      The rationale is printed under the ruling, so do not restate the ruling or mention the debate. Call options by their names. Give any figure that the question asks for. For the value of a working write its name in braces, as in "costs {its_name}", and code fills it in. Show the sum behind any other figure that you work out, as in "12 - 9 = 3 days". With a ruling for an option, `missing_evidence` holds only what could still overturn it. `confidence` is in your ruling, whichever it is.
+      The rationale is printed under the ruling, so do not restate the ruling or mention the debate. Call options by their names. Give any figure that the question asks for. For the value of a working write its name in braces, as in "costs {its_name}", and code fills it in. Show the sum behind any other figure that you work out, as in "12 - 9 = 3 days". In `facts`, cite only the few that the ruling turns on: a working carries its own. With a ruling for an option, `missing_evidence` holds only what could still overturn it. `confidence` is in your ruling, whichever it is.
     record: |
       Your ruling stands. Complete its record, calling options by their names, and showing the sum behind any figure that you work out.
       `dissent` is what the best advocate of another ruling would still say; do not answer it. Write {its_name} for a working's value. Code adds its own break-evens to `would_reverse`, so give other findings.

@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -34,7 +35,8 @@ def buried():
     minutes(4000)
     write(
         "zinc.txt",
-        "Ottoline recanted, as her solicitor had long been urging her to.\n\nMake it 9,100, excluding whatever surcharges apply.\n",
+        "Ottoline recanted, as her solicitor had long been urging her to.\n\n"
+        "Make it 9,100, excluding whatever surcharges apply.\n",
     )
 
 
@@ -69,6 +71,10 @@ def test_a_reviewer_finds_and_cites_what_nobody_saw(moot, endpoint, buried):
     first, *later = endpoint.asked("reviewer", "review")
     assert "9,100" not in first.prompt and "Hunt for what contradicts" in first.prompt
     assert any("9,100" in seen.prompt for seen in later)
+    assert 'of this shape:\n{"lookups": [<' in first.prompt
+    for seen in endpoint.requests:
+        names = re.findall(r'<data name="(.*)">', seen.prompt)
+        assert len(names) == len(set(names))
     shown = {n for seen in endpoint.requests for n in range(2, 4004) if f"[F{n}]" in seen.prompt}
     assert result["coverage"]["passages_read"] == len(shown)
     assert "search lookup Ottoline, 2 found" in moot("trace", "last").stdout

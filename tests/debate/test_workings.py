@@ -238,3 +238,42 @@ def test_a_dropped_option_takes_its_workings_and_objections_along(moot, endpoint
     assert set(values(result)) == {"licence", "hosted total"}
     assert [(o["outcome"], o["raised_by"]) for o in result["objections"]] == [("withdrawn", "reviewer")]
     assert result["previous"]["changed"] is False
+
+
+def shared_rate(seen, **years):
+    """Both options pay one rate, and a row gives the same fee for two years."""
+    rate = given(seen, "rate", 100, "USD per day", "$100")
+    fees = [given(seen, name, "800", "USD", "| Fee") for name in ("fee_1", "fee_2")]
+    term = given(seen, "years", "3", "years", "three years") | years
+    days = [given(seen, f"days_{n}", str(n), "days per year", f"{n} days") for n in (2, 9)]
+    hosted = "fee_1 + fee_2 + rate * days_2 * years"
+    return {
+        "workings": [
+            working("hosted_total", "OPT1", hosted, "USD", *fees, rate, days[0], term, purpose="cost"),
+            working("own_total", "OPT2", "rate * days_9 * years", "USD", rate, days[1], term, purpose="cost"),
+        ]
+    }
+
+
+@pytest.mark.parametrize("fixed", [True, None])
+def test_a_shared_figure_moves_everywhere_and_equal_cells_move_apart(moot, endpoint, fixed):
+    notes = "Staff cost $100 per day.\n\nWe plan for three years.\n\nHosted takes 2 days a year.\n\n"
+    table = "| Item | Y1 | Y2 |\n|---|---|---|\n| Fee ($) | 800 | 800 |\n"
+    Path("notes.md").write_text(f"{notes}Our own takes 9 days a year.\n\n{table}", encoding="utf-8")
+    endpoint.on("writer", "workings", lambda seen: shared_rate(seen, fixed=fixed))
+    flips = {each["input"]: each for each in moot(*DECIDE).json["decision"]["break_evens"]}
+    assert len(endpoint.asked("writer", "workings")) == 1
+    assert flips["rate"]["flips_at"] == "76.1905"  # 1,600 + 6 × rate = 27 × rate
+    assert "rate (wherever it is used) falls" in flips["rate"]["statement"]
+    assert flips["fee_1"]["flips_at"] == flips["fee_2"]["flips_at"] == "1300"
+    assert ("years" in flips) == (not fixed)
+
+
+def test_judges_read_figures_as_readers_will_and_the_writer_keeps_its_names(moot, endpoint):
+    endpoint.on("reviewer", "review", raising({"target": "OPT1", "problem": "Is {own_total} all?"}))
+    endpoint.on("writer", "answer", answering("concede"))
+    moot(*DECIDE)
+    for seen in endpoint.asked("reviewer", "review")[0], endpoint.asked("arbiter", "decide")[0]:
+        assert "It costs $72,000 in all." in seen.prompt and '"value": "$75,000"' in seen.prompt
+    assert "Is $75,000 all?" in seen.prompt
+    assert "It costs {hosted_total} in all." in endpoint.asked("writer", "answer")[0].prompt

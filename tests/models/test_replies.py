@@ -121,3 +121,20 @@ def test_no_server_is_sent_an_empty_enum():
     schema = {"type": "object", "properties": {"ids": {"type": "array", "items": {"enum": []}}}}
     for sent in (json.dumps(portable(schema, bounds=True, enum_values=9)), grammar(schema)):
         assert '"enum"' not in sent and '"maxItems": 0' in sent
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("210000", "210000"),
+        ("-0.750", "-0.750"),
+        ("12345678901234567.891", "12345678901234567.891"),
+        ("1.5e6", "1500000"),
+        ("1e999999", None),
+        ("NaN", None),
+        ("true", None),
+    ],
+)
+def test_a_number_where_text_is_wanted_keeps_its_digits(written, read):
+    schema = {"type": "object", "properties": {"value": {"type": "string"}}}
+    assert read_reply(f'{{"value": {written}}}', schema).value == (read and {"value": read})

@@ -9,7 +9,7 @@ from engine.kinds.decision.sheet import WORKING, Sheet
 from engine.language import translate
 from engine.records.transcript import Element, State
 from engine.records.workings import BreakEven, FigureLink
-from engine.workings import break_evens, leader, shown
+from engine.workings import break_evens, figure_of, leader, shown
 from engine.workings.expression import as_text
 from engine.workings.prose import links, placeholders
 
@@ -17,14 +17,21 @@ _MOST_BREAK_EVENS = 6
 
 
 def flips(state: State, lang: str) -> list[BreakEven]:
-    """Among the options that still qualify."""
+    """Among the options that still qualify, and of the figures that could turn out otherwise."""
     workings = list(Sheet(state.elements).workings.values())
     out = [option.content["option"] for option in state.of_type("option") if is_disqualified(option)]
     ahead, found = leader(workings, out), []
-    for working, given, at, rival in break_evens(workings, out)[:_MOST_BREAK_EVENS]:
+    marked = {
+        (e.id, i["name"]) for e in state.of_type(WORKING) for i in e.content["inputs"] if i.get("fixed")
+    }
+    fixed = {figure_of(i) for w in workings for i in w.inputs if (w.id, i.name) in marked}
+    possible = [flip for flip in break_evens(workings, out) if figure_of(flip.input) not in fixed]
+    for working, given, at, rival in possible[:_MOST_BREAK_EVENS]:
         assert ahead and ahead.option and rival.option
+        is_shared = sum(figure_of(given) in map(figure_of, each.inputs) for each in workings) > 1
+        label = translate(lang, "wherever it is used") if is_shared else working.label
         words = {
-            "input": given.name.replace("_", " "), "label": working.label, "rival": rival.option,
+            "input": given.name.replace("_", " "), "label": label, "rival": rival.option,
             "leader": ahead.option, "value": shown(given.value, given.unit), "at": shown(at, given.unit),
         }  # fmt: skip
         if at > Decimal(given.value):

@@ -1,6 +1,7 @@
 """A decision: the best case for every option, attacked, and then ruled on in both orders."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 from engine.debate.answer import MEND
@@ -160,6 +161,12 @@ class DecisionKind(Kind):
         }
         return {key: value for key, value in {**content, **marks}.items() if value}
 
+    def writing_out(self, draft: Draft) -> Callable[[Any], Any]:
+        return partial(Sheet(draft).filled, lang=self.inputs.brief.lang)
+
+    def show(self, elements: Iterable[Element]) -> str:
+        return super().show(map(_rounded, elements))
+
     def from_reply(self, type_name: str, fields: Content, before: Element | None = None) -> Content:
         if type_name == WORKING:
             return fields
@@ -299,6 +306,16 @@ class DecisionKind(Kind):
                 "The arbiter's ruling changed with the order of the options, and a third ruling settled it.",
             )
             yield Notice(code="order_unstable", text=text)
+
+
+def _rounded(element: Element) -> Element:
+    """A working with its value as readers will see it."""
+    content = element.content
+    if "value" not in content:
+        return element
+    return element.model_copy(
+        update={"content": content | {"value": shown(content["value"], content["unit"])}}
+    )
 
 
 def _checked_options(texts: Iterable[str]) -> list[str]:

@@ -26,6 +26,7 @@ class Input(Reply):
     value: str
     unit: str
     facts: list[str] = []
+    fixed: bool | None = None
 
 
 class Written(Reply):

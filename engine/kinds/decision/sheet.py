@@ -10,7 +10,7 @@ from engine.debate.subject import Content, Draft
 from engine.evidence.library import Library
 from engine.language import translate
 from engine.records.transcript import Element, cited_in
-from engine.records.workings import Working, WorkingInput
+from engine.records.workings import Span, Working, WorkingInput
 from engine.workings.compute import bound_input, worked_out
 from engine.workings.expression import WorkingError, names_in, parse
 from engine.workings.measures import measure_of
@@ -126,8 +126,9 @@ def is_blank(content: Mapping[str, Any]) -> bool:
 def computed(draft: Draft, library: Library, lang: str) -> dict[str, Element]:
     """The draft with each working's inputs bound, and its value or the reason why it has none."""
     result = dict(draft)
+    names: dict[tuple[str, Span], str] = {}
     for element in (each for each in draft.values() if each.type == WORKING):
-        inputs = [_bound(each, library) for each in element.content["inputs"]]
+        inputs = [_bound(each, library, names) for each in element.content["inputs"]]
         content = {key: value for key, value in element.content.items() if key not in ("value", "refused")}
         result[element.id] = element.model_copy(update={"content": content | {"inputs": inputs}})
     sheet = Sheet(result)
@@ -146,13 +147,22 @@ def refused(label: str, reason: str, lang: str) -> str:
     return translate(lang, "Code refused the working “{label}”: {reason}.", label=label, reason=reason)
 
 
-def _bound(given: Content, library: Library) -> Content:
+def _bound(given: Content, library: Library, names: dict[tuple[str, Span], str]) -> Content:
+    """`names` gathers what each quoted figure is called: equal cells under two names are two figures."""
     written, ids = {name: given[name] for name in ("name", "value", "unit")}, given.get("facts", [])
+    taken = [place for place, name in names.items() if name != given["name"]]
+    fixed = {"fixed": True} if given.get("fixed") else {}
     try:
         if unknown := [key for key in ids if key not in library]:
             raise WorkingError(f"there is no fact {unknown[0]}")
-        bound = bound_input(**written, facts=[library[key] for key in ids])
+        bound = bound_input(**written, facts=[library[key] for key in ids], taken=taken)
     except WorkingError as refusal:
-        return written | {"facts": ids, "refused": str(refusal)}
+        return written | fixed | {"facts": ids, "refused": str(refusal)}
+    if bound.fact and bound.span:
+        names.setdefault((bound.fact, bound.span), bound.name)
     holder_first = sorted(ids, key=lambda key: key != bound.fact)
-    return written | {"value": bound.value, "facts": holder_first, "span": bound.span and list(bound.span)}
+    return (
+        written
+        | fixed
+        | {"value": bound.value, "facts": holder_first, "span": bound.span and list(bound.span)}
+    )
