@@ -18,7 +18,7 @@ from engine.settings import Settings
 
 _PREFIX = "job-"
 """Entries without it were named by a digest of the whole record, which no later release can repeat."""
-_NOT_THE_JOB = {"format_version", "run_id", "created_at", "settings", "warnings"}
+_NOT_THE_JOB = {"format_version", "run_id", "created_at", "settings", "warnings", "started_in"}
 
 
 class RunIndex:

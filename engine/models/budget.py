@@ -1,6 +1,7 @@
 """A run's limits on tokens and dollars."""
 
 import asyncio
+from bisect import bisect_left
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 
@@ -67,9 +68,13 @@ class Budget:
 
     @asynccontextmanager
     async def admit(self, model: str, prompt_tokens: int, needed: int, wanted: int) -> AsyncIterator[int]:
-        """Gives the reply's limit: `wanted`, or just `needed` where the budget has no more left."""
+        """Gives the reply's limit: as much of `wanted` as the budget has left, and at least `needed`."""
+
+        def is_refused(limit: int) -> bool:
+            return bool(self._refusal(self._claim(model, prompt_tokens, limit)))
+
         while True:
-            room = needed if self._refusal(self._claim(model, prompt_tokens, wanted)) else wanted
+            room = max(needed, bisect_left(range(wanted + 1), True, key=is_refused) - 1)
             claim = self._claim(model, prompt_tokens, room)
             if not (refusal := self._stop or self._refusal(claim, *self._in_flight)):
                 break

@@ -30,6 +30,7 @@ Salvage = Callable[[str, str, Callable[[Call], bool]], Call | None]
 
 _ROOM_TO_THINK = 4096
 _MOST_ROOM_TO_THINK = 65_536
+_USUAL_REPLY_TOKENS = 2000
 _TRUNCATED = "-truncated"
 _REFUSALS = ("refusal", "content_filter")
 _SAME_FOR_EVERY_CALL = (Trouble.KEY, Trouble.HEADER, Trouble.QUOTA, Trouble.UNKNOWN_MODEL)
@@ -115,9 +116,10 @@ class Caller:
         earlier_failures = len(self._failures)
         # A waiting call keeps its slot, to spare a busy server.
         async with self._pool.slot(route):
-            # A preset's room to think is a precaution, which must not make a small budget refuse the call.
-            needed = min(left, room + self._pool.thinking_tokens[route.name])
-            wanted = min(left, max(needed, room + route.endpoint.thinking_tokens))
+            # Room to think and room for a very long reply are precautions: no budget refuses a call for them.
+            thinking = self._pool.thinking_tokens[route.name]
+            needed = min(left, min(room, max(_USUAL_REPLY_TOKENS, room // 4)) + thinking)
+            wanted = min(left, room + max(thinking, route.endpoint.thinking_tokens))
             async with self._budget.admit(route.name, prompt_tokens, needed, wanted) as limit:
                 try:
                     exchange, seconds = await self._send(request, messages, limit, earlier_failures)

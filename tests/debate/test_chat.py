@@ -52,7 +52,8 @@ def test_a_speaker_knows_what_it_was_sent_and_not_what_is_on_disk(moot, endpoint
         return Turn(entries=[Title(title=context.state.elements["OPT1"].content["case"])])
 
     monkeypatch.setattr("engine.debate.selector.REVIEW", Action("review", echo))
-    thread[1].content.elements[0].content["case"] = "Only in this message."
+    thread = thread[: [message.content.action for message in thread].index("review")]
+    thread[-1].content.elements[0].content["case"] = "Only in this message."
     kind, recorded = kind_of(inputs), []
     debate = Debate(
         kind,
@@ -60,8 +61,6 @@ def test_a_speaker_knows_what_it_was_sent_and_not_what_is_on_disk(moot, endpoint
         SimpleNamespace(record=recorded.append),
         lambda *_: None,
     )
-    said = asyncio.run(
-        Speaker("reviewer", debate, Selector(kind)).on_messages(thread[:2], CancellationToken())
-    )
+    said = asyncio.run(Speaker("reviewer", debate, Selector(kind)).on_messages(thread, CancellationToken()))
     assert said.chat_message.content.entries == [Title(title="Only in this message.")]
     assert [event.content.turn for event in recorded] == [said.chat_message.content]

@@ -41,7 +41,7 @@ def test_the_stream_gives_each_turn_and_then_the_result():
         return [item async for item in engine.stream(engine.adecide, QUESTION, options=OPTIONS)]
 
     *turns, result = asyncio.run(listen())
-    assert [turn.action for turn in turns] == ["research", "draft", "review", "rule", "decide", "structure"]
+    assert " ".join(turn.action for turn in turns) == "research reckon draft review rule decide structure"
     assert isinstance(turns[0], engine.Turn) and result.decision.options == OPTIONS
 
 

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -56,7 +57,11 @@ def test_a_replaced_statement_can_shed_the_quote_that_it_rested_on(moot, endpoin
     route_to(endpoint, "R2", removes=True)
 
     def citing_the_change(seen):
-        edit = {"id": "R2", "statement": LONGER, "facts": [seen.choices("requirement", "facts")[-1]]}
+        edit = {
+            "id": "R2",
+            "statement": LONGER,
+            "facts": re.findall(r"\[(F\d+)\] Loans last 14", seen.prompt),
+        }
         return answering("patch", requirement=[edit])(seen)
 
     endpoint.on("writer", "answer", citing_the_change)

@@ -66,7 +66,7 @@ def test_of_overlapping_patches_the_more_urgent_is_applied(review, moot):
     review([
         finding("L1", "Colour.", "red", "blue", severity="minor"),
         finding("L1", "Thing.", "red box", "crate"),
-        finding("L1", "Cover.", "lid.", "lid.\nNo key."), finding("L2", "Stray.", "Stray line", None),
+        finding("L1", "Cover.", "lid.", "lid.\nNo key."), finding("L2", "Stray.", "Stray line", ""),
     ])  # fmt: skip
     assert "O1 is left out, since it overlaps that of O2" in moot("fix", "last", "--write").stderr
     assert Path("spec.md").read_bytes() == b"One crate, one lid.\r\nNo key.\r\nEnd\r\n"
