@@ -31,6 +31,7 @@ _OPERATIONS: dict[type[ast.operator], Callable[[float, float], float]] = {
     ast.Div: operator.truediv,
 }
 _NEGATED = re.compile(r"(?:^|[(=:,+*/×-] ?|[a-z] )[-−]$")
+_NEGATED_BRACKET = re.compile(_NEGATED.pattern.removesuffix("$") + r"\(+$")
 _MOST_OPERANDS = 12
 _ROUGHLY = 0.05
 # Numbers that only name a period, and asides, which would otherwise pass for operands or break a sum in two.
@@ -59,6 +60,8 @@ class _Sum:
     rough: bool
     signs: list[int]
     """Of each operand: -1 after a minus that subtracts nothing, as in "-5 + 8" or "3 - (-2)"."""
+    negated: bool
+    """Whether a minus stands before its opening bracket, as in "-(5 + 8)"."""
 
 
 def worked_out(text: str, figures: Sequence[Figure]) -> Iterator[tuple[Figure, Sequence[Figure]]]:
@@ -78,12 +81,14 @@ def wrong_sums(text: str) -> list[str]:
     for link, readings in _equations(plain, figures):
         parts = [figure for each in readings for figure in (each.result, *each.operands)]
         start, end = min(part.start for part in parts), max(part.end for part in parts)
-        if all(_is_whole(plain, each, link) for each in readings) and not _may_hold(
-            plain[start : end + 12], readings
+        if all(_is_whole(plain, each, link) for each in readings) and (
+            _has_wrong_sign(plain, readings) or not _may_hold(plain[start : end + 12], readings)
         ):
             written = text[start:end]
             missing = written.count("(") - written.count(")")
-            wrong.append("(" * -missing + written + ")" * missing)
+            wrong.append(
+                "-" * (readings[0].negated and missing < 0) + "(" * -missing + written + ")" * missing
+            )
     return wrong
 
 
@@ -107,6 +112,7 @@ def _equations(text: str, figures: Sequence[Figure]) -> Iterator[tuple[_Link, li
                 steps,
                 link.sign == "~",
                 signs[first : first + count + 1],
+                bool(_NEGATED_BRACKET.search(text, max(figures[first].start - 12, 0), figures[first].start)),
             )
             for answer, first, count in [(index + 1, index - before, before), (index, index + 1, after)]
             if (steps := [step for step in links[first : first + count] if step])
@@ -131,6 +137,18 @@ def _is_whole(text: str, claim: _Sum, equals: _Link) -> bool:
         return False
     unsure = any(gap in ("-", "–", "/") for gap in gaps) and not any(gap.strip() in "=＝" for gap in gaps)
     return max(signs) <= 1 and sum(signs) <= len(claim.steps) and not unsure
+
+
+def _has_wrong_sign(text: str, readings: list[_Sum]) -> bool:
+    """Only of a result that ends its clause: words may carry the sign, as in "9 - 12 = 3 days short"."""
+    claim, result = readings[0], readings[0].result
+    stated = re.search(r"[=＝] ?([-−]?)$", text[max(result.start - 3, 0) : result.start])
+    if len(readings) > 1 or not stated or not re.match(r"[.;。；]|$", text[result.end :]):
+        return False
+    if not text[result.start].isalnum() and re.search("[-−(]", text[result.start : result.end]):
+        return False
+    values = list(_values(claim))
+    return bool(values) and all(value > 1e-9 if stated[1] else value < -1e-9 for value in values)
 
 
 def _may_hold(text: str, readings: list[_Sum]) -> bool:
@@ -171,7 +189,7 @@ def _values(claim: _Sum) -> Iterator[float]:
                 _amount(item, converts(item)) * sign
                 for item, sign in zip(claim.operands, claim.signs, strict=True)
             ]
-            yield _evaluate(_formula(amounts, claim.steps))
+            yield _evaluate(_formula(amounts, claim.steps, claim.negated))
 
 
 def _link(gap: str, left: Figure, right: Figure) -> _Link | None:
@@ -210,7 +228,7 @@ def _is_percentage(figure: Figure) -> bool:
     return figure.measure is not None and figure.measure[0] == "percent"
 
 
-def _formula(amounts: list[float], steps: list[_Link]) -> ast.expr:
+def _formula(amounts: list[float], steps: list[_Link], negated: bool) -> ast.expr:
     """The outermost brackets lie outside the gaps between operands, so they are put back here."""
     formula, depth, lowest = repr(amounts[0]), 0, 0
     for step, amount in zip(steps, amounts[1:], strict=True):
@@ -218,7 +236,8 @@ def _formula(amounts: list[float], steps: list[_Link]) -> ast.expr:
         formula += f"{')' * step.closes}{step.sign}{'(' * opens}{amount!r}"
         lowest = min(lowest, depth - step.closes)
         depth += opens - step.closes
-    return ast.parse("(" * -lowest + formula + ")" * (depth - lowest), mode="eval").body
+    sign = "-1 * " if negated and lowest else ""
+    return ast.parse(sign + "(" * -lowest + formula + ")" * (depth - lowest), mode="eval").body
 
 
 def _evaluate(node: ast.expr) -> float:

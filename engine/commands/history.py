@@ -62,6 +62,7 @@ def diff(run: str, other: str | None, as_json: bool) -> None:
     Example:
       moot diff last
     """
+    from engine.kinds.registry import kind_of
     from engine.kinds.reports import labels_of
     from engine.kinds.result import Result
     from engine.render.run_views.diff import diff_lines
@@ -74,7 +75,11 @@ def diff(run: str, other: str | None, as_json: bool) -> None:
     home = load_settings().home
     first = open_run(home, run)
     last = first if other is None else open_run(home, other)
-    found = diff_with_first_draft(first) if other is None else diff_runs(first, last, Result)
+    written_out = kind_of(last.inputs()).written_out
+    if other is None:
+        found = diff_with_first_draft(first, written_out)
+    else:
+        found = diff_runs(first, last, Result, written_out)
     if as_json:
         print_json(found.model_dump(mode="json"))
     else:

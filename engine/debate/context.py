@@ -48,12 +48,32 @@ class Action:
 
     async def perform(self, context: "TurnContext") -> Turn:
         """The turn, with the passages that its prompts were the first to show."""
-        turn = await self.work(context)
+        turn = _written_out(await self.work(context), context)
         read = {*turn.read, *context.shown} - context.state.read
         return turn.model_copy(update={"read": sorted(read, key=lambda fact_id: int(fact_id[1:]))})
 
     def made(self, turn: Turn) -> bool:
         return turn.action == self.name
+
+
+def _written_out(turn: Turn, context: "TurnContext") -> Turn:
+    """What was said keeps the figures of its time, whatever later patches do to the draft."""
+    if not (turn.moves or turn.objections):
+        return turn
+    draft = context.state.elements
+    was = context.subject.writing_out(draft)
+    now = context.subject.writing_out({**draft, **{element.id: element for element in turn.elements}})
+    objections = [
+        each.model_copy(update={"problem": was(each.problem), "suggestion": was(each.suggestion)})
+        for each in turn.objections
+    ]
+    moves = []
+    for move in turn.moves:
+        patches = [
+            p.model_copy(update={"before": was(p.before), "after": now(p.after)}) for p in move.patches
+        ]
+        moves.append(move.model_copy(update={"text": now(move.text), "patches": patches}))
+    return turn.model_copy(update={"objections": objections, "moves": moves})
 
 
 @dataclass(frozen=True)

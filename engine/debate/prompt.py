@@ -236,8 +236,7 @@ class PromptContext:
         return "\n".join(self._role.phrase("element", element=element) for element in elements)
 
     def _show_objection(self, objection: Objection) -> str:
-        text = self._role.phrase("objection", objection=objection, by_person=objection.raised_by == PERSON)
-        return str(self._written_out(text))
+        return self._role.phrase("objection", objection=objection, by_person=objection.raised_by == PERSON)
 
     def _add_brief(self) -> None:
         brief = self._subject.inputs.brief

@@ -107,6 +107,10 @@ class Subject:
         """Puts what code derives from the draft in place of an author's notation, in any JSON value."""
         return lambda value: value
 
+    def written_out(self, draft: Draft) -> dict[str, Element]:
+        write = self.writing_out(draft)
+        return {key: each.model_copy(update={"content": write(each.content)}) for key, each in draft.items()}
+
     def show(self, elements: Iterable[Element]) -> str:
         return "\n".join(
             f"[{element.id}] {element.type}{f' of {element.parent}' if element.parent else ''}: "

@@ -53,7 +53,9 @@ def to_docx(result: BaseResult) -> bytes:
 def to_html(result: BaseResult, inputs: Inputs, events: Sequence[Event]) -> str:
     from engine.render.html.page import write_html
 
-    return write_html(layout_of(result), inputs, events)
+    return write_html(
+        layout_of(result), inputs, events, lambda draft: registry.kind_of(inputs).written_out(draft)
+    )
 
 
 def to_sarif(result: BaseResult, inputs: Inputs) -> str:

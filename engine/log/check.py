@@ -91,6 +91,7 @@ class Files:
                 continue
             found, old = self.locate(quote), _short(quote.quote)
             if quote.rows and not isinstance(found, str):
+                changed[quote.id] = ""  # The table is not totalled again, so the figure is unknown.
                 said.append(f'Rows of {quote.source} that went into "{old}" have changed or gone.')
             elif found is None:
                 said.append(f'"{old}" is gone from {quote.source}.')

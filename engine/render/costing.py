@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -91,7 +91,7 @@ def costed(workings: Sequence[Working], ruled_out: Collection[str], t: Labels) -
         behind = (assumed[i.working] if i.working else {i.name} for i in working.inputs if not i.fact)
         assumed[working.id] = set().union(*behind)
     return [
-        Costed(total.option, total, _line_items(total, by_id), standing(total), len(assumed[total.id]))
+        Costed(total.option, total, line_items(total, by_id), standing(total), len(assumed[total.id]))
         for total in workings
         if total.total and total.option
     ]
@@ -108,7 +108,7 @@ def side_by_side(options: Sequence[Costed]) -> list[tuple[str, list[list[LineIte
     ]
 
 
-def _line_items(total: Working, by_id: dict[str, Working]) -> list[LineItem]:
+def line_items(total: Working, by_id: Mapping[str, Working]) -> list[LineItem]:
     inputs = {given.name: given for given in total.inputs}
     values = {name: Decimal(given.value) for name, given in inputs.items()}
     items = []

@@ -84,6 +84,7 @@ _LABELS = {
     "reviewer_score": pgettext("report", "Reviewer's score"),
     "evidence": pgettext("report", "Evidence"),
     "quotes_found": pgettext("report", "Quotes found in the sources"),
+    "table_totals": pgettext("report", "Totals that code computed from tables"),
     "quote": pgettext("report", "Quote"),
     "brief": pgettext("report", "brief"),
     "id": pgettext("report", "ID"),

@@ -43,6 +43,8 @@ def relative_path(source: str) -> str:
 def fact_location(fact: Fact, t: Labels) -> str:
     """`notes/trial.md:4-6`, with the page or cell where lines cannot be seen."""
     name = t("brief") if fact.source == BRIEF_SOURCE else relative_path(fact.source)
+    if fact.rows:
+        name = t.gettext("total of {file}", file=relative_path(fact.source.removeprefix("total of ")))
     lines = f"{fact.line_start}" + (f"-{fact.line_end}" if fact.line_end != fact.line_start else "")
     return f"{name}:{lines}" + (t.aside(fact.place) if fact.place else "")
 

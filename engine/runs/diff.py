@@ -15,6 +15,9 @@ from engine.runs.changes import changes_between
 from engine.runs.listing import first_ancestor
 from engine.runs.store import Run
 
+WrittenOut = Callable[[dict[str, Element]], dict[str, Element]]
+"""Gives a draft as readers see it."""
+
 _HEADINGS = ("title", "summary")
 _ASKED = {"text", "name", "options", "must", "criteria", "sources", "files", "constraints", "changes"}
 
@@ -41,7 +44,7 @@ class Diff(Record):
     warnings: list[str] = []
 
 
-def diff_runs(old: Run, new: Run, result_class: type[BaseResult]) -> Diff:
+def diff_runs(old: Run, new: Run, result_class: type[BaseResult], written_out: WrittenOut) -> Diff:
     kinds = old.label().kind, new.label().kind
     if kinds[0] != kinds[1]:
         raise InputError(
@@ -61,7 +64,9 @@ def diff_runs(old: Run, new: Run, result_class: type[BaseResult]) -> Diff:
         after.objections.values(),
         _fingerprint if of_files else lambda objection: objection.id,
     )
-    diff = _drafts(old, new, _draft(before), _draft(after), after if related else State())
+    diff = _drafts(
+        old, new, _draft(before, written_out), _draft(after, written_out), after if related else State()
+    )
     return diff.model_copy(
         update={
             "brief": _patch("brief", *(brief.model_dump(include=_ASKED) for brief in briefs)),
@@ -73,7 +78,7 @@ def diff_runs(old: Run, new: Run, result_class: type[BaseResult]) -> Diff:
     )
 
 
-def diff_with_first_draft(run: Run) -> Diff:
+def diff_with_first_draft(run: Run, written_out: WrittenOut) -> Diff:
     """A child run's first draft is what it inherited. Of files under review, it is the findings as raised."""
     turns, brief = run.turns(), run.brief()
     final, first = fold(turns), _first_draft(turns)
@@ -85,7 +90,7 @@ def diff_with_first_draft(run: Run) -> Diff:
     first.entries = {
         name: entry for name, entry in final.entries.items() if name in _HEADINGS
     } | first.entries
-    diff = _drafts(run, run, _draft(first), _draft(final), final)
+    diff = _drafts(run, run, _draft(first, written_out), _draft(final, written_out), final)
     objections = list(_paired(shown, now, lambda objection: objection.id))
     return diff.model_copy(update={"objections": objections, "warnings": _unfinished(run, brief.lang)})
 
@@ -105,14 +110,14 @@ def _first_draft(turns: Sequence[Turn]) -> State:
     return first
 
 
-def _draft(state: State) -> dict[str, Element]:
+def _draft(state: State, written_out: WrittenOut) -> dict[str, Element]:
     notes = as_notes(state.entries.values())
     headings = {
         name: Element(id=name, type=name, owner="", content={"text": notes[name]})
         for name in _HEADINGS
         if notes.get(name)
     }
-    return headings | state.elements
+    return headings | written_out(state.elements)
 
 
 def _drafts(old: Run, new: Run, before: dict[str, Element], after: dict[str, Element], debate: State) -> Diff:

@@ -43,6 +43,12 @@ def test_a_wrong_sum_is_found(written):
         "Score 4/5 = good, and 24/7 support = 3 people",
         "2 weeks + 7 days = 3 weeks",
         "-5 + 8 = 3",
+        "It is -(2 + 6) / 4 = -2.",
+        "It is -(2 + 6) + 10 = 2.",
+        "9 - 12 = 3 days short.",
+        "$90 - $120 = -$30.",
+        "$90 - $120 = $-30.",
+        "$90 - $120 = ($30).",
         "max(0, 600 - 500) × $120 = $12,000",
         "600M - 500M = 100M events × $120 per million = $12,000",
         "P95 = 200 ms and retries = 3",
@@ -51,3 +57,8 @@ def test_a_wrong_sum_is_found(written):
 )
 def test_a_right_or_partly_worded_sum_is_let_be(text):
     assert wrong_sums(text) == []
+
+
+@pytest.mark.parametrize("written", ["41 - 47 = 6", "$47 - $41 = -$6", "-(2 + 6) / 4 = 2"])
+def test_a_result_with_the_wrong_sign_is_wrong(written):
+    assert wrong_sums(f"It is {written}.") == [written]

@@ -10,6 +10,7 @@ import yaml
 from markdown_it import MarkdownIt
 
 from tests.debate import test_workings as costed
+from tests.debate.test_lookups import looking, table
 from tests.log.repository import BUILD, BUY, COST, DECIDE, FIRST, PRICE, filed, nygard, ruling, write
 
 
@@ -184,3 +185,25 @@ def test_a_runs_own_workings_are_shown_and_recomputed(moot, endpoint):
     write("notes.md", costed.NOTES.replace("$40", "$46"))
     said = moot("record", "check").stdout
     assert "past the break-even of $41.67" in said and "is now $82,800" in said
+
+
+def test_a_tables_total_is_an_input_that_the_check_follows(moot, endpoint):
+    def model(seen):
+        cost = costed.given(seen, "parts", "700", "USD", "Sum of")
+        return {"workings": [costed.working("own", "OPT2", "parts", "USD", cost, purpose="cost")]}
+
+    write(".git/HEAD", "")
+    write("parts.csv", "Part,Price\nDisk,$300\nRack,$400\n")
+    endpoint.on("writer", "workings", model)
+    endpoint.on("writer", "workings", looking(table("F2", sum="Price")), times=1)
+    endpoint.on("reviewer", "review", {"objections": []})
+    endpoint.on("arbiter", "decide", {"ruling": "OPT2"})
+    shown = moot("decide", "Which?", "--option", "Rent", "--option", "Own", "-s", "parts.csv").stdout
+    totals = shown.partition("Totals that code computed from tables")[2]
+    assert "- Own: $700" in shown and "total of parts.csv:2-3" in totals
+    moot("record", "add", "last")
+    assert moot("record", "check").code == 0
+    write("parts.csv", "Part,Price\nDisk,$300\nRack,$900\n")
+    checked = moot("record", "check")
+    assert checked.code and "Rows of parts.csv that went into" in checked.stdout
+    assert "'parts' can no longer be read" in checked.stdout

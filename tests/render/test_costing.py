@@ -33,9 +33,8 @@ def test_each_record_is_in_each_format(form, capsys):
     for expected in [
         "it was “Buy Ledgerly”, and it is now “Build it ourselves”. The price of a seat rose to $65",
         "Buy Ledgerly: $305,800 (Three-year cost; $32,050 more)",
-        "seats × price × 12 × years = 120 × 65 × 12 × 3",
         "security audit = $20,000 (assumption)",
-        "replaces the earlier quote.” billing/later.txt:1 · Ledgerly accounts · 2026-10-28 09:15",
+        "billing/later.txt:1 · Ledgerly accounts · 2026-10-28 09:15",
         "$305,800 is within the limit of $300,000 (does not hold) [F5, W5]",
         "The ruling trusts F6. It is later",
         "Departs from “Buy what is not our product” (docs/decisions/0003-buy-first.md): Buying no longer",
@@ -43,6 +42,7 @@ def test_each_record_is_in_each_format(form, capsys):
         "        return 0",
     ]:
         assert expected in text
+    assert ("seats × price × 12 × years = 120 × 65 × 12 × 3" in text) == (form != "terminal")
     assert text.count("is $109,000, not $210,000") == text.count("leads if the price falls") == 1
 
 
@@ -54,6 +54,16 @@ def test_the_terminal_leads_with_the_answer_and_the_totals(capsys):
         "- Build it ourselves: $273,750 (Three-year cost; lowest; rests on 1 assumption)",
         "- Buy Ledgerly: $305,800 (Three-year cost; $32,050 more)",
     ]
+
+
+def test_a_screen_groups_costs_by_option_and_gives_each_source_a_bullet(capsys):
+    result = results.costed_decision()
+    result.decision.facts = [f"F{number}" for number in range(1, 9)]
+    text = printed(result, capsys)
+    assert "- Build it ourselves: $273,750 [W4]\n  - Set-up: $175,000 [" in text
+    assert f"moot show {result.run_id} --out report.html" in text
+    assert "\n- F6 (trusted): “" in text and "- Speaker" not in text
+    assert "[F1, F2, F3, F4, F5 and 3 more]" in text
 
 
 def test_options_and_disagreeing_sources_stand_side_by_side():

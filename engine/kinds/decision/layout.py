@@ -30,6 +30,7 @@ from engine.render.readback.reading import Reader
 from engine.safe import one_line
 
 _MOST_NEW_FACTS = 2  # The others are cited, and quoted at the end.
+_MOST_CITED_ON_SCREEN = 5
 
 
 class DecisionLayout(Layout[Decision]):
@@ -116,17 +117,16 @@ def _answer_first(page: Page, decision: Decision) -> list[Block]:
         Item(page.element(case, prose(case.option), t.colon, prose(case.case))) for case in decision.cases
     ]
     weighed = [
-        *workings.side_by_side(page),
         *(weighing.matrix(page, decision) or cases),
         *weighing.comparisons(page, decision),
-        *weighing.disagreements(page, decision),
+        *weighing.disagreements(page, decision, listed=True),
     ]
     return [
         Heading(prose(phrases.subject(page.result)), 1),
         *page.incomplete(),
         *_headline(page, decision),
         *page.standing(with_fixes=False),
-        _rationale(page, decision),
+        _rationale(page, decision, _MOST_CITED_ON_SCREEN),
         *_stakes(page, decision),
         *_dissent(page, decision),
         *page.precedents(),
@@ -134,8 +134,8 @@ def _answer_first(page: Page, decision: Decision) -> list[Block]:
         *page.titled("risks", _risks(page, decision)),
         *_follow_up(page, decision),
         *_changes(page),
+        *section(t("workings"), workings.by_option(page)),
         *section(t("options"), weighed),
-        *section(t("workings"), workings.workings(page)),
         *section(t("debate"), record.record(page)),
         page.stamp(at_end=True),
     ]
@@ -244,8 +244,11 @@ def _why(page: Page, decision: Decision) -> list[Block]:
     return [Paragraph(chosen), _rationale(page, decision)]
 
 
-def _rationale(page: Page, decision: Decision) -> Block:
-    return Paragraph(page.labelled("rationale", prose(decision.rationale), page.cited(decision.facts)))
+def _rationale(page: Page, decision: Decision, most_cited: int | None = None) -> Block:
+    cited = decision.facts[:most_cited]
+    if more := len(decision.facts) - len(cited):
+        cited = [page.t.gettext("{ids} and {count} more", ids=", ".join(cited), count=more)]
+    return Paragraph(page.labelled("rationale", prose(decision.rationale), page.cited(cited)))
 
 
 def _stakes(page: Page, decision: Decision) -> list[Block]:

@@ -69,7 +69,8 @@ def comparisons(page: Page, decision: Decision) -> list[Block]:
     return page.titled("comparisons", blocks)
 
 
-def disagreements(page: Page, decision: Decision) -> list[Block]:
+def disagreements(page: Page, decision: Decision, *, listed: bool = False) -> list[Block]:
+    """Side by side, or `listed` where quotes have no room for columns."""
     t = page.t
     blocks: list[Block] = []
     for item in decision.disagreements:
@@ -85,13 +86,18 @@ def disagreements(page: Page, decision: Decision) -> list[Block]:
             if any(texts)
         ]
         names = [fact.id + t.aside(t("trusted")) * (fact.id == item.trusted) for fact in facts]
+        sides: list[Block] = []
+        for name, fact in zip(names, facts, strict=True):
+            said = prose(phrases.quoted(fact.quote, t))
+            origin = muted("\n", prose(phrases.fact_origin(fact, t)))
+            sides.append(Item(line(Span(name, bold=fact.id == item.trusted), t.colon, said, origin)))
         if item.trusted:
             relied = t.gettext("The ruling trusts {fact}.", fact=item.trusted)
         else:
             relied = t.gettext("The ruling relies on none of them.")
         blocks += [
             Paragraph(page.labelled("disagreements", prose(item.about))),
-            *table([t("evidence"), *names], rows),
+            *(sides if listed else table([t("evidence"), *names], rows)),
             Paragraph(prose(t.paragraph([relied, item.why]))),
         ]
     return blocks

@@ -2,7 +2,7 @@
 
 import inspect
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import get_args
 
@@ -11,7 +11,7 @@ from engine.records.events import Event, Spoke
 from engine.records.inputs import Inputs
 from engine.records.objection import Objection
 from engine.records.result import BaseResult
-from engine.records.transcript import INHERIT, State, fold
+from engine.records.transcript import INHERIT, Element, State, fold
 from engine.render import costing, phrases
 from engine.render.html import diffs, quotes, timeline
 from engine.render.html.prose import Prose
@@ -24,11 +24,16 @@ from engine.render.outline import Block, Diagram, Heading, plain
 _UNFOLDED_THREADS = 3
 
 
-def write_html(layout: AnyLayout, inputs: Inputs, events: Sequence[Event]) -> str:
+def write_html(
+    layout: AnyLayout,
+    inputs: Inputs,
+    events: Sequence[Event],
+    written_out: Callable[[dict[str, Element]], dict[str, Element]],
+) -> str:
     result = layout.result
     state = fold(event.content.turn for event in events if isinstance(event.content, Spoke))
     unfinished = isinstance(layout, Unfinished)
-    draft = state.elements if unfinished else {}
+    draft = written_out(state.elements) if unfinished else {}
     standing, threads = layout.urgent_first(), layout.threads()
     few = len(threads) <= _UNFOLDED_THREADS
     folders = _own_folders(layout)

@@ -66,7 +66,10 @@ def evidence(page: Page) -> list[Block]:
     said = strings_in([item.model_dump() for item in (*citing, result.previous) if item])
     cited = set(re.findall(r"F\d+", " ".join(said)))
     facts = in_source_order(fact for fact in page.result.facts if fact.id in cited)
-    return page.titled("quotes_found", [block for fact in facts for block in quotation(page, fact)])
+    return [
+        *page.titled("quotes_found", [b for fact in facts if not fact.rows for b in quotation(page, fact)]),
+        *page.titled("table_totals", [b for fact in facts if fact.rows for b in quotation(page, fact)]),
+    ]
 
 
 def verbatim(quote: str) -> Line:
@@ -78,6 +81,8 @@ def verbatim(quote: str) -> Line:
 def quotation(page: Page, fact: Fact) -> list[Block]:
     t = page.t
     where = line(strong(fact.id), " ", muted(prose(phrases.fact_origin(fact, t))))
+    if fact.rows:
+        return [Item(line(where, t.colon, prose(fact.quote)))]
     # A row of a table means nothing without its header. A heading adds little to a sentence.
     if fact.context and (fact.source.lower().endswith(_SHEETS) or fact.quote.lstrip().startswith("|")):
         where = line(where, muted(t.aside(one_line(fact.context))))
