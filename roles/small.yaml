@@ -27,6 +27,14 @@ researcher:
   most: {facts: 8}
   tasks:
     research: List the ids of the passages that matter to the brief.
+  examples:
+    research:
+      prompt: |
+        [F2] The van carries 800 kg.
+        [F3] The yard was repainted.
+        [F4] The load is 950 kg.
+        Brief: Should we use the van?
+      reply: '{"facts": ["F2", "F4"]}'
 
 reviewer:
   tasks:

@@ -268,6 +268,7 @@ class TurnContext:
             max_tokens=min(task.max_tokens, self.budget(_REPLY_SHARE)),
             temperature=role.temperature,
             sample=task.sample,
+            attempts=role.attempts.get(task.name, Request.attempts),
             keeps_whole_items=task.keeps_whole_items,
             gate=lambda reply: (
                 copied_text(reply, unoriginal)

@@ -7,7 +7,7 @@ from typing import Any
 
 from jinja2 import StrictUndefined, Template, TemplateError, meta
 from jinja2.sandbox import SandboxedEnvironment
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, RootModel
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, RootModel
 
 from engine.checks.yaml_file import load_yaml
 from engine.errors import InputError
@@ -51,6 +51,8 @@ class Role(BaseModel):
     """By reply and field, what to write there."""
     most: dict[str, NonNegativeInt] = {}
     """By field, the longest list that may be written. 0 leaves out any field that a reply can do without."""
+    attempts: dict[str, PositiveInt] = {}
+    """By task, how often it is asked before a fault is flagged instead, where that is not three times."""
     examples: dict[str, Example] = {}
     """By task, one worked example."""
 

@@ -14,6 +14,8 @@ shared:
      stakes: 0, disagreements: 0, since: 0, limits: 1}
 
 writer:
+  # Told that two figures cannot be compared, a small model picks the same two again.
+  attempts: {cases: 1}
   tasks:
     options: List the choices that the question offers.
     cases: |
@@ -28,6 +30,15 @@ writer:
       {% if brief.criteria %}
       Then score it from 1 to 5 on each criterion.
       {% endif %}
+  examples:
+    cases:
+      prompt: |
+        [F2] The load is 950 kg.
+        [F3] The van, which is free to use, carries 800 kg.
+        Option: [OPT1] Use the van
+      reply: >-
+        {"OPT1": {"case": "It costs nothing, because we own it.",
+        "limits": [{"need": "F2: 950 kg", "limit": "F3: 800 kg", "bound": "at_most"}], "facts": ["F3"]}}
 
 reviewer:
   tasks:
@@ -37,3 +48,16 @@ arbiter:
   tasks:
     decide: Which option is best, given the facts? Say why in one sentence.
     record: In one sentence each, give the best argument against the ruling, and a future finding that would reverse it.
+  examples:
+    rule:
+      prompt: |
+        [F2] The load is 950 kg. [F3] The van carries 800 kg.
+        [O1] Against OPT1: The van is too small.
+      reply: '{"O1": {"reason": "It carries less than the load weighs.", "outcome": "upheld", "severity": "major"}}'
+    decide:
+      prompt: |
+        [F2] The load is 950 kg. [F3] The van carries 800 kg.
+        [OPT7] Use the van [OPT8] Hire a truck
+      reply: >-
+        {"ruling": "OPT8", "rationale": "The load weighs more than the van can carry, so a truck is needed.",
+        "facts": ["F2", "F3"], "missing_evidence": [], "confidence": "high"}
