@@ -24,25 +24,21 @@ shared:
     relate: Does the work follow or depart from an accepted decision? List only one that bears on it.
 
 researcher:
+  temperature: 0
   most: {facts: 8}
   tasks:
-    research: List the ids of the passages that matter to the brief.
-  examples:
-    research:
-      prompt: |
-        [F2] The van carries 800 kg.
-        [F3] The yard was repainted.
-        [F4] The load is 950 kg.
-        Brief: Should we use the van?
-      reply: '{"facts": ["F2", "F4"]}'
+    research: Which passages matter to the brief? List their ids.
 
 reviewer:
+  temperature: 0
   tasks:
     review: Name the worst problem with the draft, in one sentence, and suggest a fix.
     merge: Group the objections that say the same thing.
     recheck: Does the answer settle the objection? Give one sentence, then accept or press.
 
 writer:
+  temperature: 0
+  attempts: {answer: 1}
   tasks:
     answer: Is the objection right? Give one sentence. Then concede if it is right, rebut if not, or patch the text.
 

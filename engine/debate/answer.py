@@ -69,7 +69,8 @@ def assignments_for(subject: Subject, state: State, role: str, action: Action) -
 def _move(context: TurnContext, objection_id: str, said: Answer, patches: list[Patch]) -> Move:
     """What was done decides the kind of move, not what the author calls it."""
     return Move(
-        objection=objection_id, by=context.step.speaker, round=max(context.step.round, 1), text=said.reason,
+        objection=objection_id, by=context.step.speaker, round=max(context.step.round, 1),
+        text=context.own_reason(said.reason, context.state.objections[objection_id]),
         action="patched" if patches else "rebutted" if said.action == "rebut" else "conceded",
         facts=list(dict.fromkeys(said.facts)), patches=patches,
     )  # fmt: skip
@@ -111,7 +112,8 @@ async def _ask(context: TurnContext, work: Work) -> Answers | None:
 
     def actions(assignment: Assignment) -> list[str]:
         may_rebut = not upheld and assignment.objection.dismissible
-        direct = ["patch", *(["rebut"] if may_rebut else []), "concede"]
+        may_patch = any(context.role.most.get(name) != 0 for name in subject.types)
+        direct = [*(["patch"] if may_patch else []), *(["rebut"] if may_rebut else []), "concede"]
         return ["patch", "unaffected"] if assignment.knock_on else direct
 
     def gate(reply: Answers) -> list[str]:

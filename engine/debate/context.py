@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from engine.debate import lookups
 from engine.debate.allowance import ReadingAllowance
-from engine.debate.gates import copied_text, wrong_sums_in
+from engine.debate.gates import copied_text, near_identical, wrong_sums_in
 from engine.debate.lookup_service import Asker, LookupService
 from engine.debate.prompt import PromptContext, fenced_in_turn
 from engine.debate.replies import AReply, Form, descriptions, shape
@@ -24,6 +24,7 @@ from engine.models.request import Answer, Profile, Request
 from engine.records.base import StopReason
 from engine.records.checklist import Check
 from engine.records.inputs import Inputs
+from engine.records.objection import Objection
 from engine.records.transcript import State, Turn, strings_in
 
 if TYPE_CHECKING:
@@ -159,6 +160,11 @@ class TurnContext:
 
     def gettext(self, message: str, /, **values: object) -> str:
         return translate(self.inputs.brief.lang, message, **values)
+
+    def own_reason(self, reason: str, objection: Objection) -> str:
+        """A weak model gives the objection back, which must not pass for a reason."""
+        is_echo = near_identical(reason, objection.problem, 95)
+        return self.gettext("It only repeated the objection, and gave no reason.") if is_echo else reason
 
     def budget(self, share: float) -> int:
         """A share of the speaker's context, in tokens."""

@@ -79,7 +79,8 @@ async def _rule(context: TurnContext) -> Turn:
     turn, draft = Turn(moves=by_code), dict(state.elements)
     for objection in due:
         ruled = rulings[objection.id]
-        move = Move.ruling(objection.id, "arbiter", context.step.round, ruled.outcome, ruled.reason)
+        reason = context.own_reason(ruled.reason, objection)
+        move = Move.ruling(objection.id, "arbiter", context.step.round, ruled.outcome, reason)
         move.severity = ruled.severity
         corrections = {name: value for name, value in ruled.corrected.items() if value}
         before = draft.get(objection.target)

@@ -8,15 +8,17 @@ shared:
       {% for limit in element.content.limits | default([]) if limit.statement is defined %}
       {{ limit.statement }}
       {% endfor %}
-    figures: figures
+    figures: ""
+    options: ""
   most:
-    {analysis: 0, would_reverse: 1, conditions: 0, risks: 0, missing_evidence: 1, workings: 0, working: 0,
+    {analysis: 0, would_reverse: 1, conditions: 0, risks: 0, missing_evidence: 1, workings: 0, working: 0, option: 0,
      stakes: 0, disagreements: 0, since: 0, limits: 1}
 
 writer:
   # Told that two figures cannot be compared, a small model picks the same two again.
   attempts: {cases: 1}
   tasks:
+    answer: Is the objection right? Say what the facts show in one sentence, then concede or rebut.
     options: List the choices that the question offers.
     cases: |
       Option: {{ options | join("; ") }}
@@ -49,11 +51,6 @@ arbiter:
     decide: Which option is best, given the facts? Say why in one sentence.
     record: In one sentence each, give the best argument against the ruling, and a future finding that would reverse it.
   examples:
-    rule:
-      prompt: |
-        [F2] The load is 950 kg. [F3] The van carries 800 kg.
-        [O1] Against OPT1: The van is too small.
-      reply: '{"O1": {"reason": "It carries less than the load weighs.", "outcome": "upheld", "severity": "major"}}'
     decide:
       prompt: |
         [F2] The load is 950 kg. [F3] The van carries 800 kg.

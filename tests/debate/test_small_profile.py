@@ -1,0 +1,43 @@
+"""A small model holds the same debate, in fewer words."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.support.scripts import NOTHING, PRD, REPO, SCOPE, for_each, raising, speakers_of
+
+SMALL = '[profiles."custom:scripted"]\nsmall = true\ntasks_per_call = 1\n'
+JOBS = [
+    SCOPE,
+    PRD,
+    ("write", "article", "Retries", "--json"),
+    ("review", REPO / "samples/review/gift-returns.md", "--json"),
+]
+
+
+@pytest.mark.parametrize("job", JOBS, ids=lambda job: job[0])
+def test_it_takes_the_same_steps_in_fewer_tokens_and_is_called_a_trial(job, moot, endpoint):
+    endpoint.on("reviewer", "review", NOTHING)
+    capable = moot(*job).json
+    Path("moot.toml").write_text(SMALL)
+    small = moot(*job).json
+    assert speakers_of(small["run_id"]) == speakers_of(capable["run_id"])
+    assert small["status"] == "complete" and small["notices"][0]["code"] == "trial"
+    assert small["usage"]["prompt_tokens"] < capable["usage"]["prompt_tokens"]
+    assert "trial" not in [notice["code"] for notice in capable["notices"]]
+
+
+def test_its_confidence_is_low_whatever_it_claims(moot, endpoint):
+    Path("moot.toml").write_text(SMALL)
+    endpoint.on("arbiter", "decide", {"ruling": "OPT2", "confidence": "high"})
+    decision = moot(*SCOPE).json["decision"]
+    assert (decision["order_stable"], decision["confidence"]) == (True, "low")
+
+
+def test_an_objection_given_back_does_not_pass_for_a_reason(moot, endpoint):
+    problem = "The work takes longer than the time that is left."
+    endpoint.on("reviewer", "review", raising({"problem": problem, "severity": "minor"}))
+    endpoint.on("arbiter", "rule", for_each(reason=problem, severity="minor"))
+    assert (
+        moot(*SCOPE).json["objections"][0]["reason"] == "It only repeated the objection, and gave no reason."
+    )
