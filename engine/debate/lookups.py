@@ -95,6 +95,7 @@ def answer_in(reply: Json | None, schema: Schema) -> ParsedReply:
 
 
 def _optional(field: Schema) -> Schema:
+    field = {key: value for key, value in field.items() if key != "minLength"}
     may_be_empty = "anyOf" in field or (field["type"] == "array" and not field.get("minItems"))
     return field if may_be_empty else {"anyOf": [field, {"type": "null"}]}
 

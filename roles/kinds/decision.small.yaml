@@ -8,7 +8,7 @@ shared:
       {% for limit in element.content.limits | default([]) if limit.statement is defined %}
       {{ limit.statement }}
       {% endfor %}
-    figures: ""
+    figures: figures
     options: ""
   most:
     {analysis: 0, would_reverse: 1, conditions: 0, risks: 0, missing_evidence: 1, workings: 0, working: 0, option: 0,

@@ -142,3 +142,11 @@ def test_a_role_file_turns_lookups_off(moot, endpoint, buried):
     Path("moot/roles/reviewer.yaml").write_text("most: {lookups: 0}\n")
     moot(*ASK, *SMALL)
     assert endpoint.asked("writer")[0].tools and not any(seen.tools for seen in endpoint.asked("reviewer"))
+
+
+def test_a_text_left_empty_beside_a_lookup_costs_no_second_try(moot, endpoint):
+    write("hours.csv", HOURS)
+    asked = json.dumps({"lookups": [table("F2", sum="Hours")], "plan": "", "workings": []})
+    endpoint.on("writer", "workings", asked, times=1)
+    moot(*ASK)
+    assert "results of your lookups" in endpoint.asked("writer", "workings")[1].prompt
