@@ -5,9 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import yaml
 from jinja2 import StrictUndefined, Template, TemplateError, meta
 from jinja2.sandbox import SandboxedEnvironment
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt, RootModel
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveInt
 
 from engine.checks.yaml_file import load_yaml
 from engine.errors import InputError
@@ -73,12 +74,17 @@ class Role(BaseModel):
 
 @cache
 def _built_in(name: str) -> Role:
-    return load_yaml(ROLES_DIR / f"{name}.yaml", Role)
+    return Role.model_validate(_shipped(ROLES_DIR / f"{name}.yaml"))
 
 
 @cache
 def _by_role(prompts: Path) -> dict[str, Role]:
-    return load_yaml(prompts, RootModel[dict[str, Role]]).root
+    return {name: Role.model_validate(role) for name, role in _shipped(prompts).items()}
+
+
+def _shipped(path: Path) -> Any:
+    """Several of these are read at each start, and need none of the slow care that a user's file gets."""
+    return yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
 def role_named(
@@ -102,8 +108,9 @@ def role_named(
 
 def read_overrides(project_dir: Path, kinds_prompts: Iterable[Path]) -> dict[str, dict[str, Any]]:
     """Read and check a project's role files, so that a typo costs no model call."""
-    overrides, kinds_prompts = {}, list(kinds_prompts)
-    for path in sorted((project_dir / "roles").glob("*.y*ml")):
+    overrides, paths = {}, sorted((project_dir / "roles").glob("*.y*ml"))
+    kinds_prompts = list(kinds_prompts) if paths else []
+    for path in paths:
         if path.stem not in (*ROLE_NAMES, SHARED):
             raise InputError(f"{path} names no role. Rename it after one of: {', '.join(ROLE_NAMES)}.")
         role, built_in = load_yaml(path, Role), _built_in(path.stem)

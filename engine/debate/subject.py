@@ -8,7 +8,6 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, ClassVar
 
-from engine.checks.rules import check_text
 from engine.debate.replies import Drafted, Narrowing, Reply
 from engine.debate.roles import SHARED, Role, role_named
 from engine.evidence.library import Library
@@ -147,6 +146,8 @@ class Subject:
         return self.rule_hits(state.elements.values())
 
     def rule_hits(self, elements: Iterable[Element]) -> list[Objection]:
+        from engine.checks.rules import check_text
+
         return [
             Objection(
                 id="", round=0, check=hit.check, target=element.id, severity=hit.severity,

@@ -1,22 +1,26 @@
-"""The kinds of job, by name."""
+"""The kinds of job, by name. A kind's package is imported when a job needs it."""
 
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from engine.debate.roles import read_overrides
 from engine.kinds.base import Kind
-from engine.kinds.decision.kind import DecisionKind
-from engine.kinds.document.kind import DocumentKind
-from engine.kinds.prd.kind import PrdKind
-from engine.kinds.review.kind import ReviewKind
 from engine.records.inputs import Inputs
 
-KINDS: dict[str, type[Kind]] = {"decision": DecisionKind, "prd": PrdKind, "review": ReviewKind}
+KINDS: dict[str, str | type[Kind]] = {
+    "decision": "engine.kinds.decision.kind:DecisionKind",
+    "prd": "engine.kinds.prd.kind:PrdKind",
+    "review": "engine.kinds.review.kind:ReviewKind",
+}
+_TEMPLATED = "engine.kinds.document.kind:DocumentKind"
 
 
 def kind_class(name: str) -> type[Kind]:
     """Any other name is that of a document's template."""
-    return KINDS.get(name, DocumentKind)
+    found = KINDS.get(name, _TEMPLATED)
+    kind: type[Kind] = resolve_name(found) if isinstance(found, str) else found
+    return kind
 
 
 def kind_of(inputs: Inputs) -> Kind:
@@ -25,4 +29,4 @@ def kind_of(inputs: Inputs) -> Kind:
 
 def project_roles(project_dir: Path) -> dict[str, dict[str, Any]]:
     """The project's changes to the roles, checked against the tasks of every kind."""
-    return read_overrides(project_dir, [DocumentKind.prompts, *(kind.prompts for kind in KINDS.values())])
+    return read_overrides(project_dir, (kind_class(name).prompts for name in ["", *KINDS]))
