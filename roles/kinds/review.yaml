@@ -12,8 +12,9 @@ shared:
     edited_findings: earlier findings whose lines were edited
     earlier_findings: earlier findings
     earlier_finding: >-
-      {{ finding.id }} {{ ([finding.target] + finding.related[:3]) | join(",") }}{% if before %} (was "{{ before | truncate(200) }}"){% endif %}:
-      {{ finding.problem | truncate(600 if before else 150) }}
+      {{ finding.id }} {{ ([finding.target] + finding.related[:3 if judged else 0]) | join(",") }}{% if before %} (was "{{ before | truncate(200) }}"){% endif %}:
+      {{ finding.problem | truncate(600 if judged else 130) }}
+    standing_finding: "{{ finding.id }} {{ finding.severity }}: {{ finding.problem | truncate(80) }}"
     finding: >-
       {{ id }} {{ finding.file }} {{ finding.check }}{% if finding.quote %} at "{{ finding.quote | truncate(200) }}"{% endif %}:
       {{ finding.problem or "(not recorded; dismissed with: %s)" % finding.reason }}
@@ -38,6 +39,9 @@ reviewer:
   tasks:
     follow_up: |
       You reviewed {{ subject }} before, and its author has edited it. {% if changed %}New or reworded: {{ changed | join(" ") }}.{% endif +%}
+      {% if excerpt %}
+      You see only an excerpt: the edits, headings and related lines. Do not call something missing that the rest may hold.
+      {% endif %}
       {% if edited %}
       Under `edited`, judge each finding whose lines were edited against the text as it now stands. It is resolved only if the problem is gone, not if it was reworded, moved or partly mended.
       {% endif %}
@@ -69,7 +73,7 @@ reviewer:
 arbiter:
   tasks:
     rule_on_new: |
-      These objections are to lines that the author has just edited. The reviewer saw all of {{ subject }}, and you see the lines concerned. Whatever you do not cut is upheld.
+      These objections are to lines that the author has just edited. You see only the lines of {{ subject }} that they name. Whatever you do not cut is upheld.
       `cut` what is untrue, misreads the text, is a matter of taste, or repeats another finding. Under `regraded`, correct a wrong severity. blocker: following it as written would fail or do harm. major: central work must wait for the answer, or would likely be redone. minor: a competent team would settle it in passing.
       Under `ranked`, list those that stand among those already upheld, the costliest first.
     rule: |

@@ -1,17 +1,18 @@
 """The models' part in `--since`: judge the findings that a change bears on, and read a small change."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from engine.debate.context import Task, TurnContext, together
 from engine.debate.gates import near_identical
 from engine.debate.panel import OPEN_CHECKS
-from engine.debate.prompt import concerning, fitting, windows
+from engine.debate.prompt import DRAFT_SHARE, concerning, fitting, windows
 from engine.debate.replies import OMIT, Form, Reply, Within, only_if
 from engine.debate.review import Raised
 from engine.debate.subject import Ids
 from engine.debate.suggestions import vetted
 from engine.debate.triage import Triage, rulings_in
+from engine.kinds.review.excerpt import excerpt
 from engine.kinds.review.since import Since
 from engine.records.objection import Move, Objection, by_urgency
 from engine.records.transcript import Turn
@@ -19,7 +20,6 @@ from engine.records.transcript import Turn
 _FINDINGS_SHARE = 0.15
 _MOST_EVIDENCE_TOKENS = 2_000
 _SAME_WORDING = 90
-_LINES_AROUND = 1
 _LEADING = 10
 
 
@@ -87,11 +87,18 @@ def _task(context: TurnContext, since: Since, due: Sequence[Objection], focus: l
     touched = [finding for finding in due if finding.id in since.touched]
     others = [finding for finding in due if finding.id not in since.touched]
     changed = fitting(since.written, context.budget(0.25), lambda key: targets[key].text())
-    prompt = context.prompt().draft({*concerning(touched), *changed, *focus})
+    patched = {finding.target for finding in since.carried if finding.outcome == "fixed"}
+    sections = context.subject.sections(list(targets.values()))
+    part = excerpt(sections, focus or changed, patched, touched, context.budget(DRAFT_SHARE))
+    # After a review by rules alone, changes that no model has seen may stand anywhere.
+    if part is None or since.earlier.rules_only:
+        part, prompt = None, context.prompt().draft({*concerning(touched), *changed, *focus})
+    else:
+        prompt = context.prompt().add("draft_part", context.subject.show(targets[key] for key in part))
     prompt.off_record(
         [targets[key].text() for key in changed][:20], min(context.budget(0.08), _MOST_EVIDENCE_TOKENS)
     )
-    prompt.add("edited_findings", _brief(context, touched, quoting=since.earlier.findings))
+    prompt.add("edited_findings", _brief(context, touched, since.was))
     prompt.add("earlier_findings", _brief(context, others))
     nearby = [
         finding
@@ -103,11 +110,12 @@ def _task(context: TurnContext, since: Since, due: Sequence[Objection], focus: l
     form = Form(
         FollowUp, edited=[finding.id for finding in touched], objections=only_if(focus),
         answered=Within(id=[finding.id for finding in others]) if others else OMIT,
-        target=focus, related=list(targets), check=[*(check.name for check in checks), *OPEN_CHECKS],
+        target=focus, related=part or list(targets), check=[*(check.name for check in checks), *OPEN_CHECKS],
         fix_removes=OMIT, facts=prompt.citable if context.inputs.sources else OMIT,
     )  # fmt: skip
     variables = {
         "changed": changed if len(changed) == len(since.written) < len(targets) / 2 or focus else [],
+        "excerpt": bool(part),
         "edited": bool(touched),
         "others": bool(others),
         "reads": bool(focus),
@@ -119,22 +127,25 @@ def _task(context: TurnContext, since: Since, due: Sequence[Objection], focus: l
     )
 
 
-def _brief(context: TurnContext, findings: Sequence[Objection], quoting: Sequence[Objection] = ()) -> str:
-    before = {finding.id: finding.quote for finding in quoting}
+def _brief(context: TurnContext, findings: Sequence[Objection], was: Mapping[str, str] | None = None) -> str:
+    """Findings that come with `was` are each to be judged, and so are given at length."""
     return "\n".join(
-        context.role.phrase("earlier_finding", finding=o, before=before.get(o.id)) for o in findings
+        context.role.phrase(
+            "earlier_finding", finding=o, before=(was or {}).get(o.id), judged=was is not None
+        )
+        for o in findings
     )
 
 
 async def rule_on_new(context: TurnContext) -> Turn:
-    """The arbiter sees the new findings, the lines around them, and the leading ones to rank them among."""
-    due, targets = context.state.open_objections(), list(context.subject.targets(context.state).values())
+    """The arbiter sees the new findings, their lines, and the leading ones to rank them among."""
+    due, targets = context.state.open_objections(), context.subject.targets(context.state).values()
     named = concerning(due)
-    centres = [position for position, element in enumerate(targets) if element.id in named]
-    shown = [e for n, e in enumerate(targets) if any(abs(n - centre) <= _LINES_AROUND for centre in centres)]
+    shown = [element for element in targets if element.id in named]
     leading = by_urgency(o for o in context.state.objections.values() if o.outcome == "upheld")[:_LEADING]
     prompt = context.prompt().add("draft_part", context.subject.show(shown))
-    prompt.add("already_on_record", _brief(context, leading)).objections(due)
+    gists = (context.role.phrase("standing_finding", finding=finding) for finding in leading)
+    prompt.add("already_on_record", "\n".join(gists)).objections(due)
     ids = [finding.id for finding in due]
     form = Form(Triage, id=ids, ranked=[*ids, *(finding.id for finding in leading)], strengths=OMIT)
     task = Task(

@@ -36,7 +36,9 @@ class Since:
         """The targets on new or reworded lines."""
         self.rereads_all = earlier.rules_only or not {*read_with(inputs)} <= {*earlier.read_with}
         self.touched: list[str] = []
-        """The standing findings whose own lines have changed."""
+        """The standing findings that name a line which has changed."""
+        self.was: dict[str, str] = {}
+        """The earlier quote of each of those whose first place is among the changed ones."""
         self.answerable: list[str] = []
         """Those that a change anywhere could settle."""
         self.carried = [self._carried(finding) for finding in earlier.findings if finding.raised_by != CODE]
@@ -208,6 +210,8 @@ class Since:
         # A review by rules carries findings past changes that no model has seen.
         if self.earlier.rules_only or not all(untouched for _, untouched in places):
             self.touched.append(old.id)
+            if not places[0][1]:
+                self.was[old.id] = quote
         elif patch is None and self._anything_changed:
             self.answerable.append(old.id)
         return finding

@@ -185,3 +185,20 @@ def test_a_follow_up_that_fails_can_be_resumed(first, moot, endpoint):
     assert by_id(moot("resume", "last", "--json").json, "outcome") == by_id(first, "outcome")
     assert moot("trace", "last").code == moot("diff", first["run_id"], "last").code == 0
     assert moot("show", "last", "--out", "again.html").code == 0
+
+
+@pytest.mark.parametrize(("shelves", "is_excerpt"), [(3, False), (300, True)])
+def test_a_small_change_to_a_long_document_is_read_against_an_excerpt(review, endpoint, shelves, is_excerpt):
+    filler = "".join(f"Shelf {n} holds spades, rakes and other garden things.\n" for n in range(shelves))
+    Path("spec.md").write_text(f"{SPEC}\n## Stock\n\n{filler}\n## Money\n\nA deposit is never refunded.\n")
+    review([FINDINGS[0] | {"related": ["L5"]}, finding("L5", "Which address?")])
+    edit("A reminder goes out by mail.", "Deposits are refunded by mail.")
+    new = raising(finding("L5", "Money says otherwise.") | {"related": [f"L{shelves + 14}"]})
+    still = {key: {"reason": "Still so.", "verdict": "persists"} for key in ("O2", "O3")}
+    endpoint.on("reviewer", "follow_up", lambda seen: new(seen) | {"edited": still})
+    assert by_id(review([], "--since", "last"), "history")["O4"] == ("new",)
+    reviewer, arbiter = (seen.prompt for seen in endpoint.requests)
+    assert all(text in reviewer for text in ("## Stock", "Members borrow", "A deposit is never refunded."))
+    assert ("only an excerpt" in reviewer, "Shelf 2 " not in reviewer) == (is_excerpt, is_excerpt)
+    assert reviewer.count('(was "') == 1 and '(was "A reminder goes out by mail.")' in reviewer
+    assert "never refunded" in arbiter and "Staff charges" not in arbiter
