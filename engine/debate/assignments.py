@@ -23,6 +23,7 @@ def assignments(
 ) -> list[Assignment]:
     draft = subject.targets(state)
     due = _upheld_here(state) if upheld else list(filter(awaits_answer, state.objections.values()))
+    due = [objection for objection in due if not upheld or subject.can_mend(objection, draft)]
     if not subject.types:
         # With nothing to patch, an answer to a minor finding would only repeat the arbiter's work.
         due = [objection for objection in due if objection.dismissible and objection.severity != "minor"]

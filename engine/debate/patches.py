@@ -129,7 +129,7 @@ class Revision:
             raise RefusedError(f"that {type_name} is there already")
         return Element(
             id=NEW, type=type_name, owner=spec.owner, content=content, parent=edit.parent,
-            facts=list(dict.fromkeys(edit.facts)), certainty=edit.certainty,
+            facts=list(dict.fromkeys(edit.facts)), certainty=edit.stated_certainty(),
             follows=causes[0].objection.target if spec.ordered else None,
         )  # fmt: skip
 
@@ -148,7 +148,7 @@ class Revision:
         if content == before.content and facts == before.facts:
             return before
         return before.model_copy(
-            update={"content": content, "facts": facts, "certainty": edit.certainty, "flagged": None}
+            update={"content": content, "facts": facts, "certainty": edit.stated_certainty(), "flagged": None}
         )
 
     def _without(self, element_id: str, causes: Sequence[Assignment]) -> dict[str, Element]:

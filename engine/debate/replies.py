@@ -35,6 +35,9 @@ class Drafted(Reply):
     facts: list[str] = []
     certainty: Level = "medium"
 
+    def stated_certainty(self) -> Level | None:
+        return self.certainty if "certainty" in self.model_fields_set else None
+
     def content(self) -> dict[str, Any]:
         return self.model_dump(exclude=set(self.last), exclude_unset=True)
 

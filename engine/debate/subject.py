@@ -165,6 +165,10 @@ class Subject:
             strings_in([value for name, value in element.content.items() if name not in skipped])
         )
 
+    def can_mend(self, objection: Objection, draft: Draft) -> bool:
+        """Whether an edit could settle an objection that has been upheld."""
+        return True
+
     def place(self, objection: Objection) -> Objection:
         """Add what only the kind knows about a new objection, such as its file and line."""
         return objection

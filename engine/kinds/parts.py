@@ -34,7 +34,7 @@ def new_element(
     return Element(
         id=ids.next(spec.prefix), type=type_name, owner=spec.owner, parent=parent,
         content=subject.from_reply(type_name, content), facts=cited_in({**content, "facts": written.facts}),
-        certainty=written.certainty if "certainty" in written.model_fields_set else None,
+        certainty=written.stated_certainty(),
     )  # fmt: skip
 
 

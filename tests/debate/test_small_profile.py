@@ -41,3 +41,14 @@ def test_an_objection_given_back_does_not_pass_for_a_reason(moot, endpoint):
     assert (
         moot(*SCOPE).json["objections"][0]["reason"] == "It only repeated the objection, and gave no reason."
     )
+
+
+def test_neither_the_rationale_again_nor_a_bare_id_passes_for_something_else(moot, endpoint):
+    Path("moot.toml").write_text(SMALL)
+    why = "The work takes longer than the time that is left."
+    endpoint.on("arbiter", "decide", {"ruling": "OPT2", "rationale": why, "missing_evidence": ["F7"]})
+    endpoint.on("arbiter", "record", {"dissent": why, "would_reverse": [why]})
+    decision = moot(*SCOPE).json["decision"]
+    assert decision["dissent"] == "The arbiter gave none of its own."
+    assert decision["would_reverse"] == decision["missing_evidence"] == []
+    assert [case["certainty"] for case in decision["cases"]] == [None, None]

@@ -151,6 +151,15 @@ def test_an_upheld_objection_to_a_working_is_mended_before_the_choice(moot, endp
     assert "$36,000" in endpoint.asked("arbiter", "decide")[0].prompt
 
 
+def test_a_conceded_fault_of_an_option_is_not_reworded_into_fixed(moot, endpoint):
+    endpoint.on("reviewer", "review", raising({"target": "W2"}, {"target": "OPT2", "related": []}), times=1)
+    endpoint.on("writer", "answer", answering("concede"))
+    result = moot(*DECIDE).json
+    [answered, mended] = endpoint.asked("writer", "answer")
+    assert [list(seen.fill("answers")) for seen in (answered, mended)] == [["O1", "O2"], ["O1"]]
+    assert result["objections"][1]["outcome"] == "upheld"
+
+
 @pytest.mark.parametrize(("target", "code"), [("W2", 1), ("W3", 0)])
 def test_only_the_chosen_options_workings_count_for_fail_on(moot, endpoint, target, code):
     endpoint.on("reviewer", "review", raising({"target": target}), times=1)

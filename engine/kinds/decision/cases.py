@@ -86,7 +86,8 @@ def cases_turn(context: TurnContext, written: Mapping[str, RevisedCase]) -> Turn
             marked.get(must, {"must": must, **unmarked}) for must in context.inputs.brief.must
         ]
         element = Element(
-            id=option_id, type="option", owner="writer", content=content, certainty=reply and reply.certainty,
+            id=option_id, type="option", owner="writer", content=content,
+            certainty=reply.stated_certainty() if reply else None,
             facts=cited_in([reply and reply.model_dump(), {"facts": before.facts if before else []}]),
         )  # fmt: skip
         if not reply:

@@ -122,6 +122,11 @@ class DecisionKind(Kind):
             yield [Step("arbiter", DECIDE, repeat=1)]
         yield [Step("arbiter", STRUCTURE)]
 
+    def can_mend(self, objection: Objection, draft: Draft) -> bool:
+        """What the writer conceded of an option is a fault of the option itself, which no wording mends."""
+        conceded = any(move.action == "conceded" for move in objection.thread)
+        return not (conceded and objection.target in draft and draft[objection.target].type != WORKING)
+
     def choices(self, type_name: str, draft: Draft) -> dict[str, Narrowing]:
         if type_name == WORKING:
             return {"for_option": [option.id for option in draft.values() if option.type == "option"]}

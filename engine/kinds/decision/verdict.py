@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from engine.debate.context import Action, Task, TurnContext, together
+from engine.debate.gates import near_identical
 from engine.debate.prompt import PromptContext
 from engine.debate.replies import OMIT, Form, Reply, only_if
 from engine.kinds.decision.cases import Case, cases_turn
@@ -19,7 +20,7 @@ from engine.kinds.decision.sheet import WORKING, Sheet
 from engine.kinds.parts import Hazard
 from engine.records.base import LEVELS, Level
 from engine.records.result import Previous
-from engine.records.transcript import Element, Turn, cited_in
+from engine.records.transcript import Element, Turn, cited_in, fold
 from engine.workings import shown
 
 NO_CHOICE = ("insufficient_evidence", "none_qualifies")
@@ -153,7 +154,9 @@ def _ruling_turn(
             "rationale": _filled(context, choice.rationale),
             "facts": list(dict.fromkeys(choice.facts)),
             "confidence": "low" if is_trial else choice.confidence,
-            "missing_evidence": _filled(context, choice.missing_evidence),
+            "missing_evidence": _filled(
+                context, [gap for gap in choice.missing_evidence if gap not in context.library]
+            ),
             "order_stable": order_stable,
         }
     )
@@ -170,22 +173,27 @@ def _ruling_turn(
     return turn
 
 
-def _closing(
-    context: TurnContext, options: Sequence[Element], choice: str | None, said: Afterword
-) -> Closing:
+def _closing(context: TurnContext, options: Sequence[Element], ruling: Ruling, said: Afterword) -> Closing:
     """The rest of the record. A must-have that the choice is not known to meet becomes a condition."""
     unknown = [
         context.gettext("Confirm this must-have, which the evidence leaves open: {must}", must=mark["must"])
         for option in options
-        if option.content["option"] == choice
+        if option.content["option"] == ruling.choice
         for mark in musts_marked(option, "unknown")
     ]
     said = Afterword.model_validate(_filled(context, said.model_dump(include=set(Afterword.model_fields))))
     break_evens = flips(context.state, context.inputs.brief.lang)
-    reversing = [flip.statement for flip in break_evens if flip.leader == choice]
+    reversing = [flip.statement for flip in break_evens if flip.leader == ruling.choice]
+
+    def is_its_own(text: str) -> bool:
+        """A weak model gives the rationale back, which is neither a dissent nor a finding."""
+        return not near_identical(text, ruling.rationale, 90)
+
     return Closing(
-        dissent=said.dissent,
-        would_reverse=said.would_reverse + reversing[:_BREAK_EVENS_THAT_REVERSE],
+        dissent=said.dissent
+        if is_its_own(said.dissent)
+        else context.gettext("The arbiter gave none of its own."),
+        would_reverse=[*filter(is_its_own, said.would_reverse), *reversing[:_BREAK_EVENS_THAT_REVERSE]],
         conditions=unknown + said.conditions,
         risks=said.risks,
         stakes=said.stakes or "",
@@ -232,7 +240,7 @@ async def _structure(context: TurnContext) -> Turn:
     )
     variables = {"verdict": ruling.verdict, "reopened": bool(was)}
     said = await context.ask_or_fail(Task("record", prompt, form, 3000, variables))
-    return Turn(entries=[_closing(context, options, ruling.choice, said)])
+    return Turn(entries=[_closing(context, options, ruling, said)])
 
 
 async def _decide_alone(context: TurnContext) -> Turn:
@@ -258,7 +266,7 @@ async def _decide_alone(context: TurnContext) -> Turn:
     reply = await context.ask_or_fail(Task("decide_alone", prompt, form, max_tokens=5000, gate=gate))
     turn = cases_turn(context, reply.cases)
     ruled = _ruling_turn(context, turn.elements, reply, order_stable=False)
-    turn.entries = [*ruled.entries, _closing(context, turn.elements, options.get(reply.ruling), reply)]
+    turn.entries = [*ruled.entries, _closing(context, turn.elements, fold([ruled]).required(Ruling), reply)]
     turn.read, turn.warnings = prompt.citable, ruled.warnings
     return turn
 
