@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from engine.debate import lookups
 from engine.debate.allowance import ReadingAllowance
-from engine.debate.gates import copied_text, near_identical, wrong_sums_in
+from engine.debate.gates import copied_text, is_taken_from, wrong_sums_in
 from engine.debate.lookup_service import Asker, LookupService
 from engine.debate.prompt import PromptContext, fenced_in_turn
 from engine.debate.replies import AReply, Form, descriptions, shape
@@ -163,7 +163,7 @@ class TurnContext:
 
     def own_reason(self, reason: str, objection: Objection) -> str:
         """A weak model gives the objection back, which must not pass for a reason."""
-        is_echo = near_identical(reason, objection.problem, 95)
+        is_echo = is_taken_from(reason, objection.problem)
         return self.gettext("It only repeated the objection, and gave no reason.") if is_echo else reason
 
     def budget(self, share: float) -> int:

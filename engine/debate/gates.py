@@ -35,5 +35,11 @@ def wrong_sums_in(reply: object, material: str) -> list[str]:
     ]
 
 
+def is_taken_from(text: str, other: str) -> bool:
+    """Whether it is all or a part of `other`, nearly word for word."""
+    alike = fuzz.partial_ratio(text, other, processor=utils.default_process) >= _COPY_SIMILARITY
+    return alike and _SHORTEST_COPY <= len(text) <= 1.1 * len(other)
+
+
 def near_identical(first: str, second: str, similarity: int = 85) -> bool:
     return fuzz.ratio(first, second, processor=utils.default_process) >= similarity

@@ -161,7 +161,8 @@ class Subject:
     def _prose(self, element: Element) -> str:
         """The text that its author can be held to: neither a label, nor a must-have in the user's words."""
         skipped = self.references | {"category"}
-        return "\n".join(
+        # One paragraph, since a figure in one field makes a word in another precise, with a stop between.
+        return "\n;\n".join(
             strings_in([value for name, value in element.content.items() if name not in skipped])
         )
 

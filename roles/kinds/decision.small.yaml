@@ -58,11 +58,3 @@ arbiter:
       reply: >-
         {"ruling": "OPT8", "rationale": "The load weighs more than the van can carry, so a truck is needed.",
         "facts": ["F2", "F3"], "missing_evidence": [], "confidence": "high"}
-    record:
-      prompt: |
-        [F2] The load is 950 kg. [F3] The van, which is free to use, carries 800 kg.
-        Ruling: Hire a truck
-        Why: The load weighs more than the van can carry.
-      reply: >-
-        {"dissent": "However, the van costs nothing and could make two trips.",
-        "would_reverse": ["If the load turns out to weigh under 800 kg."]}

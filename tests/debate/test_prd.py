@@ -182,6 +182,12 @@ def test_no_model_overrules_a_rule(moot, endpoint):
     )
 
 
+def test_a_word_that_ends_one_field_and_begins_the_next_is_not_doubled(moot, endpoint):
+    goal = {"statement": "Members stop phoning the desk", "measure": "desk calls fall from 40 to 10 by June"}
+    endpoint.on("planner", "plan", lambda s: {"goal": [s.fill("goal") | goal]})
+    assert moot(*PRD).json["objections"] == []
+
+
 def test_the_rules_leave_the_user_s_own_must_have_alone(moot):
     assert (
         moot("prd", "Book tools", "--must", "It must be fast, limit TBD", "--json").json["objections"] == []

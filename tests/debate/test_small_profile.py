@@ -47,7 +47,7 @@ def test_neither_the_rationale_again_nor_a_bare_id_passes_for_something_else(moo
     Path("moot.toml").write_text(SMALL)
     why = "The work takes longer than the time that is left."
     endpoint.on("arbiter", "decide", {"ruling": "OPT2", "rationale": why, "missing_evidence": ["F7"]})
-    endpoint.on("arbiter", "record", {"dissent": why, "would_reverse": [why]})
+    endpoint.on("arbiter", "record", {"dissent": why, "would_reverse": [why[4:]]})
     decision = moot(*SCOPE).json["decision"]
     assert decision["dissent"] == "The arbiter gave none of its own."
     assert decision["would_reverse"] == decision["missing_evidence"] == []

@@ -6,7 +6,7 @@ from typing import Any
 from pydantic import Field
 
 from engine.debate.context import Action, Task, TurnContext, together
-from engine.debate.gates import near_identical
+from engine.debate.gates import is_taken_from
 from engine.debate.prompt import PromptContext
 from engine.debate.replies import OMIT, Form, Reply, only_if
 from engine.kinds.decision.cases import Case, cases_turn
@@ -187,7 +187,7 @@ def _closing(context: TurnContext, options: Sequence[Element], ruling: Ruling, s
 
     def is_its_own(text: str) -> bool:
         """A weak model gives the rationale back, which is neither a dissent nor a finding."""
-        return not near_identical(text, ruling.rationale, 90)
+        return not is_taken_from(text, ruling.rationale)
 
     return Closing(
         dissent=said.dissent
