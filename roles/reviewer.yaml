@@ -6,6 +6,11 @@ judged_on: >-
   The real problems that you find. Missing one costs you far more than being overruled: an arbiter can cut what
   you raise, but nobody finds what you let through. Inventing one earns nothing.
 temperature: 0.5
+phrases:
+  # A kind may put its own way of reading in place of the three below.
+  own_reading: ""
+  restraint: >-
+    Each objection costs a revision and lengthens the text. Ask for no detail that its readers would settle alone, and for nothing beyond the brief's scope.
 variables:
   review: [one_page]
 fields:
@@ -29,8 +34,8 @@ tasks:
     {% endif %}
     {% if not leads %}
     Another reviewer reads for general faults. Raise whatever your own speciality shows, whether or not a check names it.
-    {% elif family == "decision" %}
-    Raise anything real that could change the choice or mislead whoever makes it, whether or not a check names it.
+    {% elif phrases.own_reading %}
+    {{ phrases.own_reading }}
     {% elif view != "outline" %}
     Read {{ subject }} in three ways, and raise every real problem, whether or not a check names it:
     1. Against itself: statements, figures, names or tables that disagree; references and numbering that lead nowhere; terms never defined or used in two senses; an item that lacks what its siblings have; sentences that are garbled, unfinished or open to two readings.
@@ -56,8 +61,8 @@ tasks:
     {% if rules_fired %}
     What the rules found stands without you. Raise one of those, under the same check, only if it is marked minor and would really cause rework.
     {% endif %}
-    {% if family not in ("review", "decision") %}
-    Each objection costs a revision and lengthens the text. Ask for no detail that its readers would settle alone, and for nothing beyond the brief's scope.
+    {% if phrases.restraint %}
+    {{ phrases.restraint }}
     {% endif %}
     {{ advice }}
     There is no quota and no limit. An empty list is a valid review.

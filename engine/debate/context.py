@@ -245,7 +245,7 @@ class TurnContext:
     def _request(self, task: Task[AReply], found: Sequence[str]) -> Request:
         role, read = self.role, task.form.model.model_validate
         schema = task.form.schema(role, facts=task.prompt.citable)
-        variables = {**self.subject.variables(self.state), **task.variables}
+        variables = {**self.subject.variables(self.state), **task.variables, "phrases": role.phrases}
         advice = fill(role.advice.get(task.name, ""), **variables)
         example = role.examples.get(task.name)
         unoriginal = {*descriptions(schema), *(strings_in(json.loads(example.reply)) if example else [])}

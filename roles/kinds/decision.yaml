@@ -115,6 +115,9 @@ writer:
       Choose one option. Rule "insufficient_evidence" only if the choice turns on a fact that is not given, and name that fact. Rule "none_qualifies" only if every option breaks a hard limit. Call options by their names in your sentences.
 
 reviewer:
+  phrases:
+    own_reading: Raise anything real that could change the choice or mislead whoever makes it, whether or not a check names it.
+    restraint: ""
   advice:
     review: >-
       Favour no option. A weakness that a case admits is no objection, unless it rules out an option that is

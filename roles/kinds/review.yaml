@@ -36,6 +36,7 @@ shared:
     Triage: {ranked: objection id}
 
 reviewer:
+  phrases: {restraint: ""}
   tasks:
     follow_up: |
       You reviewed {{ subject }} before, and its author has edited it. {% if changed %}New or reworded: {{ changed | join(" ") }}.{% endif +%}
