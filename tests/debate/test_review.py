@@ -47,7 +47,7 @@ def test_a_finding_has_its_line_and_quote_and_the_file_is_untouched(moot, endpoi
     assert (ran.code, review["verdict"], review["score"], review["fixes"][0]) == (
         1,
         "not_ready",
-        4,
+        5,
         found["id"],
     )
     assert ran.json["rounds"] == 1 and Path("spec.md").read_text() == SPEC
@@ -104,7 +104,7 @@ def test_a_person_s_ruling_makes_a_child_run_and_holds_in_later_reviews(moot, en
     assert (child["parent_run_id"], child["usage"]["calls"], child["review"]["score"]) == (
         first["run_id"],
         0,
-        8,
+        9,
     )
     assert Path(".moot/runs", first["run_id"], "result.json").read_bytes() == saved
     again = moot("review", "spec.md", "--json")

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from engine.errors import InputError, ModelError
+from engine.models.budget import estimate_prompt
 from engine.models.health import list_settings
 from engine.models.pool import ModelPool
 from engine.models.routes import route_to
@@ -46,7 +47,8 @@ def test_room_that_thinking_needed_is_remembered(shown, endpoint):
 
 def test_spare_room_to_think_gives_way_to_a_small_budget(endpoint):
     assert Session().ask(token_budget=1000).problems == []
-    assert endpoint.requests[0].max_tokens == 300
+    [seen] = endpoint.requests
+    assert seen.max_tokens == 1000 - estimate_prompt(seen.messages)
 
 
 def test_ollamas_default_context_is_warned_of_before_any_call():

@@ -114,7 +114,7 @@ async def match(context: TurnContext, lines: Lines, standing: Standing) -> Turn:
     )
     for pair in (pair for reply in replies for pair in reply.pairs if pair.verdict == "same"):
         table = matched.rulings if pair.earlier.startswith("R") else matched.baseline
-        if pair.id not in table and spare.pop(pair.earlier, None):
+        if pair.id not in table and spare.pop(pair.earlier, None) is not None:
             table[pair.id] = int(pair.earlier[1:]) - 1
     # A baseline is about what a change brings in, and that line is old. A ruling is about one problem.
     apart = {pair.earlier for reply in replies for pair in reply.pairs if pair.verdict == "different"}

@@ -187,7 +187,8 @@ class Since:
             self._place(old.source, old.line, old.quote),
             *(self._place(*_parts(m)) for m in old.mentions),
         ]
-        own, (target, *related) = places[0][0], [target for target, _ in places if target] or [None]
+        own, targets = places[0][0], [target for target, _ in places if target]
+        target, related = next(iter(targets), None), targets[1:]
         text, quote, patch = self._lines.line_of(own) if own else "", old.quote or "", old.patch
         # A patch that adds to its quote leaves the quote standing, and must not be offered twice.
         holds = bool(quote) and text.count(quote) == 1 and (places[0][1] or not (patch and patch in text))
@@ -232,7 +233,7 @@ class Since:
         versions = _unpatched({text}, old)
         for other in others[:_MOST_PATCHES_IN_A_LINE]:
             versions |= _unpatched(set(islice(versions, _MOST_VERSIONS)), other)
-        return self._changes[old.source or ""].before.get(old.line or 0) in map(digest, versions)
+        return self._changes[old.source or ""].before.get(old.line or 0, "") in map(digest, versions)
 
 
 def _unpatched(texts: set[str], finding: Objection) -> set[str]:
