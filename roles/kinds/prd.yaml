@@ -41,7 +41,7 @@ shared:
       requirements: requirement id
       depends_on: task id
       files: the path of an existing file that it changes
-      new_files: the path of a file that it creates
+      new_files: the path of a file that does not exist yet
     WorkPlan: {finished_by: task id}
     Summarised: &summary {summary: "what is built, for whom and why, in at most 50 words"}
     WholePrd: *summary
@@ -50,7 +50,7 @@ writer:
   tasks:
     module: |
       Specify module {{ module }}, and only that one, so that an engineer can build it without asking you.
-      Write a requirement for each of its features, at that feature's priority, and split one that holds two behaviours. Each has tests with concrete values.
+      Write a requirement for each of its features, at that feature's priority, and split one that holds two behaviours. Each has tests with concrete values, whose three parts are printed as one sentence and so start in lower case.
       {% if musts %}
       These must-haves have to be met here, each named in `covers` by a requirement that really meets it: {{ musts | join(", ") }}.
       {% endif %}
@@ -88,7 +88,7 @@ writer:
       A task is one pull request: a day or two of work, a few hundred lines that can be reviewed in one sitting, and it leaves the product working. Prefer a thin slice that can be tested from end to end to a layer, and split a large requirement over several tasks. Tests belong to the task that they test. Groundwork, such as a migration, names the requirements that it serves, and a non-functional requirement is named where it takes work.
       P0 work comes first, and never waits for P1 work. A task depends only on those that must be merged before it can start, with no cycle.
       {% if has_code %}
-      Go by the code. `files` are the existing files that the task has to change, their tests and callers included, and not those that it only reads. `new_files` are those that it creates, placed and named as their neighbours are. Name the functions or tables to change, and only ones that you have seen.
+      Go by the code. `files` are the existing files that the task has to change, their tests and callers included, and not those that it only reads. `new_files` are those that it creates, placed and named as their neighbours are, and those that an earlier task created and it changes. Name the functions or tables to change, and only ones that you have seen.
       {% else %}
       You have not seen the code, so name no file, and no technology that the facts do not give.
       {% endif %}
@@ -106,7 +106,7 @@ reviewer:
   advice:
     review: |
       For something missing, aim at the nearest element of the type that should hold it. A figure that the author had to choose is shown to readers as an assumption: object only if it is unwise or the facts say otherwise.
-      Where there are tasks, object to one that is too large for one pull request, or that needs work which no task before it does. Code gives every P0 and P1 requirement a task at the end, so do not object that one has none.
+      Where there are tasks, object to one that is too large for one pull request, or that needs work which no task before it does. Code gives every P0 and P1 requirement a task at the end, so do not object that one has none. It also lists tasks by dependency and priority, whatever their numbers.
       {% if has_code %}
       Some sources are the product's code. Check the PRD against it, and cite the code: a statement about today's behaviour that is untrue, a requirement that the code already meets, one that would break a caller, a stored record or a rule that the code enforces, a function, field or status that does not exist, and a task that names the wrong file or misses one that must change. That the code lacks what the PRD sets out to build is no fault.
       {% endif %}

@@ -31,7 +31,7 @@ def test_the_team_speaks_in_order_and_the_outline_is_reviewed_first(moot):
     result = moot(*PRD, "--data-model").json
     assert speakers_of(result["run_id"]) == [
         "researcher research", "planner plan", "analyst analyse", "architect modules",
-        "reviewer review_outline", "writer write", "writer round_off", "writer tasks", "modeller entities",
+        "reviewer review_outline", "writer write", "writer round_off", "modeller entities", "writer tasks",
         "reviewer review", "arbiter rule", "arbiter structure",
     ]  # fmt: skip
     prd = result["prd"]

@@ -135,10 +135,10 @@ def test_only_a_row_of_a_table_is_quoted_with_its_context():
 def test_a_mark_names_a_few_figures_of_its_own_line_and_the_record_names_all():
     result = results.one_page_prd()
     result.prd.requirements[0].statement = "Allow 11, 12, 13 or 14 rows."
-    result.unsourced_figures = [UnsourcedFigure(figure=str(n), where="R1") for n in (99, 11, 12, 13, 14)]
+    result.unsourced_figures = [UnsourcedFigure(figure=str(n), where="R1") for n in (1, 11, 12, 13, 14)]
     text = to_markdown(result)
-    assert "rows. [assumes 11, 12, 13, …]" in text
-    assert "99, 11, 12, 13, 14 (R1)" in text
+    assert "rows. [no source for the figures 11, 12, 13, …]" in text
+    assert "1, 11, 12, 13, 14 (R1)" in text
 
 
 def test_unknown_usage_is_left_out():

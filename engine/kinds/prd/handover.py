@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from engine.kinds.prd.acceptance import acceptance_sentence
 from engine.kinds.prd.labels import DETAIL_LISTS
-from engine.kinds.prd.record import PRD, NonFunctional, Requirement, Task
+from engine.kinds.prd.record import PRD, NonFunctional, Requirement, Task, urgency
 from engine.render.layout.page import Page
 from engine.render.outline import (
     Block,
@@ -86,7 +86,14 @@ def task_list(page: Page, prd: PRD) -> list[Block]:
 def _particulars(page: Page, prd: PRD, task: Task, depth: int) -> list[Item]:
     """A requirement that spans tasks has its tests under the last of them, where they can pass."""
     t = page.t
-    items = [Item(line(t(k), t.colon, spans), depth) for k, spans in task_fields(task) if k != "requirements"]
+    # By its turn, a file that an earlier task created is one to change.
+    made = {name for other in prd.tasks[: prd.tasks.index(task)] for name in other.new_files}
+    files = {
+        "files": task.files + [name for name in task.new_files if name in made],
+        "new_files": [name for name in task.new_files if name not in made],
+    }
+    fields = task_fields(task.model_copy(update=files))
+    items = [Item(line(t(key), t.colon, spans), depth) for key, spans in fields if key != "requirements"]
     for part in map(page.parts.get, task.requirements):
         if not isinstance(part, Requirement | NonFunctional):
             continue
@@ -124,7 +131,7 @@ def task_rows(page: Page, prd: PRD) -> list[list[str]]:
     label = "-".join(re.findall(r"\w+", prd.title.lower()))[:60]
     for task in prd.tasks:
         title = shorten(f"{task.id} {task.title}", _LONGEST_SUMMARY)
-        ranks = [item.priority for item in prd.requirements if item.id in task.requirements]
+        priority = urgency(task.requirements, {item.id: item.priority for item in prd.requirements})
         standing = [o for o in page.result.standing() if o.target in (task.id, *task.requirements)]
         texts = [
             *page.warnings("trial"),
@@ -133,6 +140,6 @@ def task_rows(page: Page, prd: PRD) -> list[list[str]]:
         ]
         description = "\n\n".join(_MARKUP.sub(r"\\\g<0>", text) for text in texts)
         blockers = [other.removeprefix("T") for other in task.depends_on]
-        fields = [title, title, description, _PRIORITIES[min(ranks, default="P1")], label, "", ""]
+        fields = [title, title, description, _PRIORITIES[priority], label, "", ""]
         rows.append([task.id.removeprefix("T"), "Task", *fields, *blockers, *[""] * (links - len(blockers))])
     return rows

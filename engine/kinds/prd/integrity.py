@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from engine.debate.context import TurnContext
 from engine.debate.subject import Draft, Ids
+from engine.kinds.prd.record import urgency
 from engine.language import translate
 from engine.records.base import CODE
 from engine.records.brief import Brief
@@ -52,12 +53,22 @@ def cut_dependencies(context: TurnContext, elements: Sequence[Element]) -> None:
         element.content["depends_on"] = sound[element.id]
 
 
-def in_working_order(tasks: Sequence[Element]) -> list[Element]:
-    """As written, except that each task waits for those that it depends on."""
+def in_working_order(draft: Draft) -> list[Element]:
+    """The tasks, most urgent first and otherwise as written, each after those that it depends on."""
+    priorities = {r.id: r.content["priority"] for r in _of_type(draft, "requirement")}
+    tasks = sorted(
+        _of_type(draft, "task"), key=lambda task: urgency(task.content["requirements"], priorities)
+    )
     waiting, ordered = {task.id: task for task in tasks}, []
-    while waiting:
-        ready = next(key for key, task in waiting.items() if not waiting.keys() & task.content["depends_on"])
-        ordered.append(waiting.pop(ready))
+
+    def place(task_id: str) -> None:
+        if task := waiting.pop(task_id, None):
+            for needed in [key for key in waiting if key in task.content["depends_on"]]:
+                place(needed)
+            ordered.append(task)
+
+    for task in tasks:
+        place(task.id)
     return ordered
 
 

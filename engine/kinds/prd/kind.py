@@ -31,6 +31,7 @@ _LISTS = {
     "entities": "entity",
     "risks": "risk",
     "open_questions": "question",
+    "tasks": "task",
 }
 _EMPTY_LISTS = {
     "module": ("depends_on", "covers"),
@@ -71,7 +72,9 @@ class PrdKind(Kind):
             yield [Step("reviewer", REVIEW_OUTLINE)]
         yield from self.answering(state)
         data_model = [Step("modeller", writing.MODEL_DATA)] if self.inputs.brief.data_model else []
-        yield [Step("writer", writing.ROUND_OFF), Step("writer", tasks.PLAN_TASKS), *data_model]
+        across, plan = [Step("writer", writing.ROUND_OFF), *data_model], [Step("writer", tasks.PLAN_TASKS)]
+        # Tasks build the non-functional requirements too, and only a small change has none to wait for.
+        yield from [across + plan] if _is_a_change(state) else [across, plan]
 
     def follow_up(self, state: State, action: Action) -> Iterator[Stage]:
         if integrity.unwritten(state):
@@ -87,6 +90,7 @@ class PrdKind(Kind):
         """In the order of the document, each module followed by what belongs to it."""
         rank = {name: index for index, name in enumerate(TYPES)}
         place = {element_id: index for index, element_id in enumerate(state.elements)}
+        place |= {task.id: index for index, task in enumerate(integrity.in_working_order(state.elements))}
 
         def position(element: Element) -> tuple[int, int, int]:
             head = state.elements[element.parent] if element.parent else element
@@ -164,7 +168,6 @@ class PrdKind(Kind):
             "competitors": [{**row, "assumption": not row["facts"]} for row in parts("competitor")],
             "modules": [{**module, "detail": details.get(module["id"])} for module in parts("module")],
             "requirements": parts("requirement"),
-            "tasks": [part_fields(t, state) for t in integrity.in_working_order(state.of_type("task"))],
             **{field: parts(type_name) for field, type_name in _LISTS.items()},
         }
         return {"prd": PRD.model_validate(prd)}

@@ -1,5 +1,6 @@
 """A product requirements document."""
 
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from engine.records.base import Part, Priority, Record, Risk
@@ -111,6 +112,11 @@ class Task(Part):
     files: list[str] = []
     """The sources that it changes."""
     new_files: list[str] = []
+
+
+def urgency(requirements: Iterable[str], priorities: Mapping[str, Priority]) -> Priority:
+    """A task's priority is that of its most urgent requirement. Non-functional ones have none."""
+    return min((priorities[key] for key in requirements if key in priorities), default="P1")
 
 
 class PRD(Product):

@@ -1,5 +1,6 @@
 """What every layout needs: the result, its words, and the marks on its parts."""
 
+import re
 from collections.abc import Mapping
 from typing import ClassVar
 
@@ -134,9 +135,17 @@ class Page:
             notes.append(t("assumption"))
         # Figures from its tests and lists would mean nothing on this line. The record has them all.
         own = " ".join(text for name, text in part if name not in self.coded_fields and isinstance(text, str))
-        if assumed := [figure for figure in self.figures.get(part.id, []) if figure in own]:
-            more = ["…"] * (len(assumed) > _MOST_FIGURES)
-            notes.append(t.gettext("assumes {figures}", figures=", ".join(assumed[:_MOST_FIGURES] + more)))
+        figures = self.figures.get(part.id, [])
+        if assumed := [f for f in figures if re.search(rf"(?<!\d){re.escape(f)}(?!\d)", own)]:
+            listed = ", ".join(assumed[:_MOST_FIGURES] + ["…"] * (len(assumed) > _MOST_FIGURES))
+            notes.append(
+                t.ngettext(
+                    "no source for the figure {figures}",
+                    "no source for the figures {figures}",
+                    len(assumed),
+                    figures=listed,
+                )
+            )
         if doubt := self.doubt(part):
             notes.append(doubt)
         if part.flagged:

@@ -107,6 +107,10 @@ def without_marks(text: str, part: Part, page: Page) -> str:
         return set(re.split("[·,]", "".join(marks.split())))
 
     marks = plain(page.marks(part)).strip()[1:-1]
+    # Earlier releases exported the figures in these words.
+    figures = page.figures.get(part.id, [])
+    earlier = [page.t.gettext("assumes {figures}", figures=figure) for figure in figures]
+    marks = ",".join(filter(None, [marks, *earlier, *figures]))
     for found in reversed(list(_BRACKETS.finditer(text))):
         if marks and notes(found[1]) <= notes(marks):
             return (text[: found.start()] + text[found.end() :]).strip()

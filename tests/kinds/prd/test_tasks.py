@@ -1,4 +1,5 @@
 import csv
+import re
 from pathlib import Path
 
 import pytest
@@ -68,6 +69,27 @@ def test_tasks_come_in_dependency_order_from_one_call(moot, endpoint):
     assert plan_of(result) == [("T2", ["R1", "R3"], []), ("T1", ["R3", "R2"], ["T2"]), ("T3", ["R4"], ["T1"])]
     [asked] = endpoint.asked("writer", "tasks")
     assert "files" not in asked.fill("task") and "[T3] task" in endpoint.asked("reviewer")[-1].prompt
+
+
+def test_the_writer_plans_with_the_non_functional_requirements_in_view(moot, endpoint):
+    endpoint.on("writer", "round_off", lambda seen: {"non_functional": [seen.fill("non_functional")]})
+    endpoint.on("writer", "tasks", planning([("Book", ["R1", "R2", "R3", "R4", "NF1"], [])]))
+    assert "NF1" in plan_of(moot(*PRD).json)[0][1]
+    assert "[NF1]" in endpoint.asked("writer", "tasks")[0].prompt
+
+
+def test_urgent_work_and_what_it_waits_for_come_first_for_readers_and_the_reviewer(moot, endpoint):
+    plan = [("Remind", ["R4"], []), ("Text", ["R4"], []), ("Book", ["R1", "R2", "R3"], ["T2"])]
+    endpoint.on("writer", "tasks", planning(plan))
+    assert [key for key, _, _ in plan_of(moot(*PRD).json)] == ["T2", "T3", "T1"]
+    assert re.findall(r"\[(T\d)\] task", endpoint.asked("reviewer")[-1].prompt) == ["T2", "T3", "T1"]
+
+
+def test_a_file_is_new_only_to_the_first_task_that_names_it(moot, endpoint, code):
+    endpoint.on("writer", "tasks", planning(files=[], new_files=["app/holds.py"]))
+    moot("prd", "Let members hold tools", *code, "--tasks", "tasks.md")
+    labels = re.findall(r"- (.*): `app/holds.py`", Path("tasks.md").read_text(encoding="utf-8"))
+    assert labels == ["New file", "Changes file", "Changes file"]
 
 
 def test_a_requirement_that_no_task_lists_joins_the_task_that_finishes_it(moot, endpoint):
