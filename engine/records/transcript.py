@@ -13,6 +13,8 @@ from engine.records.objection import Move, Objection
 
 INHERIT = "inherit"
 """The action of the turn in which a child run takes over its parent's record."""
+CARRY = "carry"
+"""The action of the turn that brings in an earlier review's findings, with what the rules now find."""
 
 
 class Element(Record):

@@ -10,7 +10,7 @@ from rich.live import Live
 from rich.text import Text
 
 from engine.records.events import Call, Event, Fault, Lookup, Rejection, Restarted, Spoke, Started
-from engine.records.transcript import Turn
+from engine.records.transcript import INHERIT, Turn
 from engine.render.narration import clock, hanging, incident, turn_remarks, turn_summary
 from engine.render.run_words import RunWords
 from engine.safe import one_line, strip_controls
@@ -117,7 +117,7 @@ class LiveView:
 
     def _tell(self, speaker: str, turn: Turn) -> None:
         t = self._words
-        if turn.action != "inherit":
+        if turn.action != INHERIT:
             self._enter(turn.round)
         line = Text.assemble((one_line(t(speaker)), "bold"), t.colon, turn_summary(t, turn))
         self._say(line if self._animated or not self._calls else line.append(f" [{self._spent()}]"))

@@ -12,7 +12,7 @@ from engine.records.base import CODE, PERSON
 from engine.records.entries import as_notes
 from engine.records.events import Fault, Lookup, Rejection, Restarted, Started, Stopped
 from engine.records.objection import Move, Objection
-from engine.records.transcript import Turn
+from engine.records.transcript import CARRY, INHERIT, Turn
 from engine.render.run_words import RunWords
 from engine.safe import one_line
 
@@ -51,9 +51,12 @@ def _listed(t: RunWords, ids: list[str]) -> str:
 
 def turn_summary(t: RunWords, turn: Turn) -> str:
     """What a turn did, such as "raised 2 objections; 1 fixed"."""
-    if turn.action == "inherit":
+    if turn.action == INHERIT:
         elements, facts = t.elements(len(turn.elements)), t.facts(len(turn.facts))
         return t.gettext("carried over {elements} and {facts}", elements=elements, facts=facts)
+    if turn.action == CARRY:
+        count = len(turn.objections)
+        return t.ngettext("carried over {count:,} finding", "carried over {count:,} findings", count)
     notes = as_notes(turn.entries)
     if deeds := list(_deeds(t, turn, notes.get("ruling"))):
         return one_line(t.semicolon.join(deeds))
@@ -85,7 +88,7 @@ def _deeds(t: RunWords, turn: Turn, ruling: dict[str, Any] | None) -> Iterator[s
 
 def turn_remarks(t: RunWords, turn: Turn) -> list[Remark]:
     """What was said about earlier objections, then the new ones, then what was said about those."""
-    if turn.action == "inherit":
+    if turn.action in (INHERIT, CARRY):
         return []
     new = {objection.id for objection in turn.objections}
     return [

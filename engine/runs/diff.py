@@ -10,7 +10,7 @@ from engine.records.base import PERSON, Record
 from engine.records.entries import as_notes
 from engine.records.objection import Objection, Patch
 from engine.records.result import BaseResult
-from engine.records.transcript import Element, State, Turn, fold
+from engine.records.transcript import INHERIT, Element, State, Turn, fold
 from engine.runs.changes import changes_between
 from engine.runs.listing import first_ancestor
 from engine.runs.store import Run
@@ -97,7 +97,7 @@ def diff_with_first_draft(run: Run, written_out: WrittenOut) -> Diff:
 
 def _first_draft(turns: Sequence[Turn]) -> State:
     """Modules are drafted after their outline is reviewed, so no one moment holds the first draft."""
-    if turns and turns[0].action == "inherit":
+    if turns and turns[0].action == INHERIT:
         return fold(turns[:1])
     first = State()
     settled: set[str] = set()

@@ -16,7 +16,7 @@ from engine.records.base import CODE, PERSON
 from engine.records.evidence import Fact
 from engine.records.inputs import EarlierReview, Inputs
 from engine.records.objection import Mention, Objection
-from engine.records.transcript import Turn
+from engine.records.transcript import CARRY, Turn
 
 _SMALL_CHANGE_TOKENS, _MOST_CHANGE_TOKENS = 2_000, 6_000
 _MOST_PATCHES_IN_A_LINE, _MOST_VERSIONS = 4, 500
@@ -94,7 +94,7 @@ class Since:
         missing = [o for o in self.earlier.findings if o.id not in findings and o.outcome == "upheld"]
         findings |= {old.id: old.model_copy(update=gone) for old in missing if old.check in checks}
         return Turn(
-            speaker=CODE, action="carry", objections=sorted(findings.values(), key=lambda o: number_of(o.id)),
+            speaker=CODE, action=CARRY, objections=sorted(findings.values(), key=lambda o: number_of(o.id)),
             facts=list(self.facts.values()),
             dropped=[f"O{last}"] if last and f"O{last}" not in findings else [],
             entries=[Strengths(strengths=self.earlier.strengths)],

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from engine.language import translatable
 from engine.records.events import Event, Rejection, Spoke, Started
-from engine.records.transcript import Turn
+from engine.records.transcript import CARRY, INHERIT, Turn
 from engine.render.labels import Labels
 from engine.runs.timing import elapsed
 
@@ -34,7 +34,7 @@ class Step:
     """Whether the run stopped and was resumed since the turn before."""
 
     def phase(self, t: Labels) -> str:
-        if self.turn.action == "inherit":
+        if self.turn.action in (INHERIT, CARRY):
             return t.gettext("Carried over")
         if self.turn.stop_reason:
             return t.gettext("Closing")
@@ -45,7 +45,7 @@ class Step:
     def account(self, t: Labels) -> str:
         """What the turn did, as counts of what it put on the record."""
         turn = self.turn
-        if turn.action == "inherit":
+        if turn.action in (INHERIT, CARRY):
             return t.gettext("took over the earlier run")
         said = []
         if turn.facts:

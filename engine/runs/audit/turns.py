@@ -9,7 +9,7 @@ from engine.language import translate
 from engine.records.base import CODE, PERSON, Record
 from engine.records.entries import Entry, Notices, as_notes
 from engine.records.events import Call, Event, Restarted, Spoke
-from engine.records.transcript import Element, State, Turn
+from engine.records.transcript import INHERIT, Element, State, Turn
 
 
 class AuditFinding(Record):
@@ -41,7 +41,7 @@ class TracedTurn:
 
     @property
     def by_model(self) -> bool:
-        return self.role not in (CODE, PERSON) and self.turn.action != "inherit"
+        return self.role not in (CODE, PERSON) and self.turn.action != INHERIT
 
     @property
     def is_review(self) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from engine.checks.figures import KnownFigures
 from engine.records.base import CODE, PERSON
 from engine.records.inputs import Inputs
-from engine.records.transcript import State, Turn, fold, strings_in
+from engine.records.transcript import INHERIT, State, Turn, fold, strings_in
 from engine.runs.audit.turns import AuditFinding, TracedTurn, claims_in
 
 
@@ -24,7 +24,7 @@ def find_unsupported(
     found: dict[str, AuditFinding] = {}
     for traced in turns:
         # What code says, it has counted or worked out.
-        if traced.role == CODE and traced.turn.action != "inherit":
+        if traced.role == CODE and traced.turn.action != INHERIT:
             continue
         written = {element.id: element for element in traced.turn.elements}
         for where, text in _said(traced):
@@ -43,7 +43,7 @@ def _story(traced: TracedTurn, figure: str, where: str, places: list[str]) -> st
     else:
         fate = traced.gettext("It is not in the final draft.")
     values = {"figure": figure, "where": where, "fate": fate}
-    if traced.turn.action == "inherit":
+    if traced.turn.action == INHERIT:
         return traced.gettext('Inherited "{figure}" in {where}; no source has it. {fate}', **values)
     return traced.gettext('First wrote "{figure}" in {where}; no source has it. {fate}', **values)
 

@@ -202,3 +202,8 @@ def test_a_small_change_to_a_long_document_is_read_against_an_excerpt(review, en
     assert ("only an excerpt" in reviewer, "Shelf 2 " not in reviewer) == (is_excerpt, is_excerpt)
     assert reviewer.count('(was "') == 1 and '(was "A reminder goes out by mail.")' in reviewer
     assert "never refunded" in arbiter and "Staff charges" not in arbiter
+
+
+def test_progress_counts_the_earlier_findings_and_does_not_raise_them_again(first, moot):
+    progress = moot("review", "spec.md", "--since", "last").stderr
+    assert "code: carried over 5 findings" in progress and "holidays" not in progress
