@@ -53,7 +53,7 @@ reviewer:
       Under `objections`, raise every real problem that the new or reworded lines bring in, by themselves or against the rest: what disagrees, is wrong, or leaves those who must act on it guessing. Raise nothing about other lines, nothing that an earlier finding covers, and no matter of taste. An empty list is a valid review.
       Checks: {% for check in checks %}{{ check.name }}{% if check.pack != "core" %} ({{ check.question }}){% endif %}, {% endfor %}or else open.inconsistency, open.ambiguity, open.omission, open.mistake.
       blocker: following it as written would fail or do harm. major: central work must wait for the answer, or would likely be redone. minor: a competent team would settle it in passing.
-      Give a `patch` only where the document settles the wording; `old` occurs once in the target line. Never make up a number: ask. Ids mean nothing to the author, so quote a few words instead.
+      Give a `patch` only where the document settles the wording and one edit settles the objection; `old` occurs once in the target line. Never make up a number: ask. Ids mean nothing to the author, so quote a few words instead.
       {% endif %}
   advice:
     review: |
@@ -69,7 +69,7 @@ reviewer:
       Gather slips that mislead nobody, such as typos and untidy citations, into one objection.
       {% endif %}
       Read on before you object: the answer may stand elsewhere. Judge the document by what it sets out to be. Pictures and layout may have been lost when it was turned into text: that is no fault of its own. Ids mean nothing to its author, so name the section or quote a few words instead.
-      Give a `patch` only where the document or the facts settle the new wording. `old` is copied exactly from the target line and occurs there once; an empty `new` deletes it. Never make up a number, name or rule: ask.
+      Give a `patch` only where the document or the facts settle the new wording, and that one edit settles the whole objection. `old` is copied exactly from the target line and occurs there once; an empty `new` deletes it. Never make up a number, name or rule: ask.
 
 arbiter:
   tasks:
