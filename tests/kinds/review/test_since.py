@@ -205,5 +205,7 @@ def test_a_small_change_to_a_long_document_is_read_against_an_excerpt(review, en
 
 
 def test_progress_counts_the_earlier_findings_and_does_not_raise_them_again(first, moot):
-    progress = moot("review", "spec.md", "--since", "last").stderr
+    progress = moot(
+        "review", "spec.md", "-c", "team.yaml", "--no-default-checklist", "--since", "last"
+    ).stderr
     assert "code: carried over 5 findings" in progress and "holidays" not in progress
