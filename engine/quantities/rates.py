@@ -27,7 +27,17 @@ _ONE_RATE = (
     rf" ?(?:[/每]|(?:per|an?|each|every) ) ?(?:(?:{_NUMBER}|{_SCALE}) ?)?(?:[A-Za-z-]+|[^\W\d]{{1,2}})"
 )
 _RATE_AFTER = re.compile(rf"(?: [A-Za-z]+s| ?[^\x00-\x7f\W])??(?P<rate>(?:{_ONE_RATE})+| {_ADVERB})")
-_RATE_BEFORE = re.compile(r"(?:每[^\W\d每]{1,3}?)*每个?[年月周天日](?=[^\W\d]{0,4} ?$)")
+_PERIOD = rf"(?:{unit_pattern('time', 'working time', 'calendar time')}|月|季度?|quarter\b|mo\b)"
+# 每人每月, 每 5 分钟, 每闲置一个月, "per second".
+_PER_PERIOD = (
+    rf"(?:每[^\W\d每]{{1,3}}?)*每 ?(?:[^\W\d每]{{0,3}}一|\d{{1,4}} ?)?个?{_PERIOD}|\b(?i:per) {_PERIOD}"
+)
+_RATE_BEFORE = re.compile(
+    rf"(?=每)(?:{_PER_PERIOD})(?=[^\x00-\x7f\W]{{0,5}}[:：]? ?$)|(?:{_PER_PERIOD})(?=(?::| is| was| of) $)"
+)
+# Only of money: a monthly fee is so much a month, but a monthly backup of 2 TB is just that big.
+_ADVERB_BEFORE = re.compile(rf"\b{_ADVERB}(?=(?: [a-z]+){{1,2}}(?::| is| was| of) $)")
+_RATE_IN_HEAD = re.compile(rf"{_PER_PERIOD}|/ ?{_PERIOD}")
 
 
 @dataclass(frozen=True)
@@ -70,5 +80,13 @@ def rate_beside(text: str, start: int, end: int) -> str:
     """The words that make the figure at this span a rate, such as "per seat per month" or 每月."""
     if after := _RATE_AFTER.match(text, end):
         return after["rate"].strip()
-    before = _RATE_BEFORE.search(text, max(start - 16, 0), start)
+    reach = max(start - 48, 0)
+    before = _RATE_BEFORE.search(text, reach, start)
+    if not before and re.match(CURRENCY_SIGN, text[start:end]):
+        before = _ADVERB_BEFORE.search(text, reach, start)
     return before[0] if before else ""
+
+
+def rate_in_head(head: str) -> str:
+    """The period that a column's head gives its cells, as in "Orders per second" or 每月费用."""
+    return found[0] if (found := _RATE_IN_HEAD.search(head)) else ""

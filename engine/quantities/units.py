@@ -6,7 +6,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Literal
 
-Dimension = Literal["money", "percent", "time", "working time", "calendar time", "data"]
+Physical = Literal["mass", "length", "Celsius", "Fahrenheit", "power", "energy", "bandwidth"]
+Dimension = Literal["money", "percent", "time", "working time", "calendar time", "data", Physical]
 """Times are three, since neither a month nor a working day has a fixed number of days."""
 
 
@@ -16,7 +17,7 @@ class Unit:
     """For money, the ISO code, or `¥` where the text does not say whether yuan or yen."""
     dimension: Dimension
     size: Decimal = Decimal(1)
-    """In the dimension's base unit: the second, the working day, the month or the byte."""
+    """In the dimension's base unit, such as the second, the working day, the month or the byte."""
 
     @property
     def currencies(self) -> frozenset[str]:
@@ -58,6 +59,22 @@ _MEASURES: dict[str, tuple[str, Dimension, int | str]] = {
     r"MiB": ("MiB", "data", 2**20),
     r"GiB": ("GiB", "data", 2**30),
     r"TiB": ("TiB", "data", 2**40),
+    r"grams?|克": ("gram", "mass", "0.001"),
+    r"kgs?|kilo(?:gram)?s?|千克|公斤": ("kg", "mass", 1),
+    r"lbs?|磅": ("lb", "mass", "0.45359237"),
+    r"tonnes?|[吨噸]": ("tonne", "mass", 1000),
+    r"cm|centimet(?:re|er)s?|厘米": ("cm", "length", "0.01"),
+    r"met(?:re|er)s?|米": ("metre", "length", 1),
+    r"km|kilomet(?:re|er)s?|千米|公里": ("km", "length", 1000),
+    r"miles?|英里": ("mile", "length", "1609.344"),
+    r"° ?C|℃|degrees (?:C|Celsius)|摄氏度": ("°C", "Celsius", 1),
+    r"° ?F|℉|degrees (?:F|Fahrenheit)|华氏度": ("°F", "Fahrenheit", 1),
+    r"kWh|千瓦时": ("kWh", "energy", 1),
+    r"MWh|兆瓦时": ("MWh", "energy", 1000),
+    r"kW|千瓦": ("kW", "power", 1),
+    r"MW|兆瓦": ("MW", "power", 1000),
+    r"Mbps": ("Mbps", "bandwidth", 1),
+    r"Gbps": ("Gbps", "bandwidth", 1000),
 }
 # A currency's signs, which stand before the number, and its names, which follow it. Its code may do either.
 _CURRENCIES = {

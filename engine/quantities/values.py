@@ -22,8 +22,8 @@ class Quantity:
     """True for a number in words or Chinese characters, which may be mere wording: "one of", 一起."""
     suffix: str = ""
     """Letters joined to the digits that are no known unit: the `rd` of "3rd", or the `m` of "5m"."""
-    counted: bool = False
-    """True when a plural noun or a measure word follows: "12 seats", 12人."""
+    counted: str = ""
+    """The plural noun or the measure word that follows, with its space: "12 seats", 12人."""
     alone: "Quantity | None" = None
     """For one end of a range that took its scale or unit from the other, as in "3-5万": it without them."""
 

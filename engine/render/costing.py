@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from engine.quantities import rate_named
 from engine.records.workings import Working, WorkingInput
 from engine.render.labels import Labels
 from engine.workings import leader, parse, shown
@@ -49,6 +50,13 @@ def amount(figure: Working | WorkingInput) -> str:
     return shown(figure.value, figure.unit)
 
 
+def as_counted(figure: Working | WorkingInput) -> str:
+    """In the scale in which a sum counts it: "6 USD million", where `amount` has "$6,000,000"."""
+    number, usual = f"{Decimal(figure.value):,f}", amount(figure)
+    is_rescaled = rate_named(figure.unit).scale != 1 and not usual.endswith(figure.unit)
+    return f"{number} {figure.unit}" if is_rescaled else usual
+
+
 def spoken(name: str) -> str:
     return name.replace("_", " ").strip()
 
@@ -62,7 +70,8 @@ def arithmetic(working: Working) -> str:
     """`120 × 40.5 × 12`, unrounded, so that a calculator gives the same."""
     numbers = {given.name: Decimal(given.value) for given in working.inputs}
     words = {name: f"({number:,f})" if number < 0 else f"{number:,f}" for name, number in numbers.items()}
-    return _written(parse(working.expression), words)
+    steps = _written(parse(working.expression), words)
+    return steps if as_counted(working) == amount(working) else f"{steps} = {as_counted(working)}"
 
 
 def _written(node: ast.expr, words: dict[str, str]) -> str:

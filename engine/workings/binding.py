@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from engine.quantities import Quantity, Rate, Unit, find_quantities, rate_beside, rate_named
+from engine.quantities.rates import rate_in_head
 from engine.quantities.units import unit_pattern
 from engine.records.evidence import Fact
 from engine.records.workings import Span
@@ -44,6 +45,15 @@ class Reading:
     def period(self) -> Rate:
         return rate_named(self.rate or self.label)
 
+    @property
+    def text(self) -> str:
+        """With all that says what it measures: "4300 单/秒", "$40 per seat", "每秒 5200 单"."""
+        quantity = self.quantity
+        label = self.label if self.scale != 1 or not (quantity.unit or quantity.counted) else ""
+        rate = self.rate or ("" if label or not self.period.per else f"({self.label})")
+        words = [quantity.text + quantity.counted * (not label), label]
+        return " ".join(" ".join([rate, *words] if rate.startswith("每") else [*words, rate]).split())
+
 
 def readings(fact: Fact) -> Iterator[Reading]:
     cells = _cells(fact.quote, fact)
@@ -52,15 +62,17 @@ def readings(fact: Fact) -> Iterator[Reading]:
     heading = [line for line in above if len(cells) > 1 and len(_cells(line, fact)) == 1]
     row_name = next((text for _, text in cells if text.strip()), "") if len(cells) > 1 else ""
     for column, (offset, text) in enumerate(cells):
-        labels = [row_name, *(header[column][1] for header in headers), *heading]
+        heads = [header[column][1] for header in headers]
+        label = _label([row_name, *heads, *heading])
+        rate = "" if rate_named(label).per else rate_in_head(" ".join(heads))
         for quantity in find_quantities(text):
             effort = None if quantity.unit else _EFFORT.match(text, quantity.end)
             is_loss = len(cells) > 1 and _NEGATIVE_CELL.fullmatch(text)
             yield Reading(
                 (offset + quantity.start, offset + quantity.end), quantity,
                 -abs(quantity.value) if is_loss else quantity.value,
-                effort[0] if effort else "%" if is_loss and "%" in text else _label(labels),
-                rate_beside(text, quantity.start, effort.end() if effort else quantity.end),
+                effort[0] if effort else "%" if is_loss and "%" in text else label,
+                rate_beside(text, quantity.start, effort.end() if effort else quantity.end) or rate,
             )  # fmt: skip
 
 
@@ -70,7 +82,7 @@ def locate(value: Decimal, unit: str, fact: Fact, beside: str = "") -> list[Span
     around = f"{fact.context or ''}\n{beside}\n{fact.quote if '|' in fact.quote else ''}"
     if spans := [reading.span for reading in found if _holds(reading, value, rate_named(unit), around)]:
         return spans
-    named = [" ".join(filter(None, [r.quantity.text, r.rate, r.label and f"({r.label})"])) for r in found]
+    named = [reading.text for reading in found]
     raise WorkingError(
         f"{fact.id} does not hold {value:f} in '{unit}'; it holds "
         f"{'; '.join(named[:_MOST_NAMED]) or 'no figure'}. Give the figure as quoted, with its sign, scale, "

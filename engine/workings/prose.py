@@ -13,11 +13,13 @@ from engine.workings.expression import as_text
 
 _PLACEHOLDER = re.compile(rf"(?P<sign>{CURRENCY_SIGN} ?)?\{{\{{?(?P<name>[^\W\d]\w*)\}}\}}?")
 _SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "¥": "¥"}
+_PER = re.compile(r" ?(?:[/每]|\bper\b(?! ?cent)).*")
+_HAN = re.compile("[一-鿿]")
 _MOST_ROUNDING = Decimal("0.01")
 
 
 def shown(value: str | Decimal, unit: str) -> str:
-    """Rounded for a reader, with its whole unit: "$722,391", "$40 per seat", "9 weeks"."""
+    """Rounded for a reader, with its whole unit: "$722,391", "$40 per seat", "9 weeks", "12 万元"."""
     amount, rest = _parts(Decimal(value), unit)
     return amount + rest
 
@@ -25,16 +27,19 @@ def shown(value: str | Decimal, unit: str) -> str:
 def _parts(value: Decimal, unit: str) -> tuple[str, str]:
     """The amount, with a currency or a percent sign, and the rest of the unit."""
     rate = rate_named(unit)
-    per = re.search(r" ?(?:[/每]|\bper\b(?! ?cent)).*", unit)
+    per = _PER.search(unit)
     rest = per[0] if per else ""
     if rate.unit and rate.unit.dimension == "money":
+        if _HAN.search(name := unit.removesuffix(rest).strip()):
+            return f"{_digits(value, 2 if rate.scale == 1 else 4)} {name}", rest
         amount = abs(value * rate.scale)
         digits = _digits(amount, 0 if amount >= 1000 else 2)
         cents = digits + "0" if re.search(r"\.\d$", digits) else digits
         return f"{'-' * (value < 0)}{_SIGNS.get(rate.unit.name, rate.unit.name + ' ')}{cents}", rest
     if rate.unit and rate.unit.name == "%":
         return f"{_digits(value, 2)}%", rest
-    return _digits(value, 2), f" {unit}" if unit.strip("1-") else ""
+    # "2 月" would be February.
+    return _digits(value, 2), " 个月" if unit == "月" else f" {unit}" if unit.strip("1-") else ""
 
 
 def _digits(value: Decimal, places: int) -> str:
@@ -55,12 +60,14 @@ def filled(text: str, workings: Mapping[str, Working]) -> str:
             return match[0]
         amount, rest = _parts(Decimal(working.value), working.unit)
         after, rate = text[match.end() :], rate_named(working.unit)
-        written = find_quantities(f"1{after[:30]}")[:1]
-        has_unit = rate.unit and written and written[0].start == 0 and written[0].unit == rate.unit
-        if has_unit:
-            return _digits(Decimal(working.value) * rate.scale / written[0].scale, 2)
-        is_said = rate_beside(text, *match.span()) if rate.per else after.startswith(rest)
-        return amount if is_said and rate.scale == 1 else amount + rest
+        written = next((each for each in find_quantities(f"1{after[:30]}") if each.start == 0), None)
+        if written and (written.unit == rate.unit if written.unit else written.scale != 1):
+            sign = "" if written.unit else match["sign"] or ""
+            places = 2 if written.scale == 1 else 4
+            return sign + _digits(Decimal(working.value) * rate.scale / written.scale, places)
+        if rate.per and rate_named(rate_beside(text, *match.span())).per == rate.per:
+            rest = _PER.sub("", rest)
+        return amount if after.lstrip().startswith(rest.strip()) else amount + rest
 
     return _PLACEHOLDER.sub(value, text)
 

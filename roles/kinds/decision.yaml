@@ -38,14 +38,14 @@ shared:
       plan: what must be worked out, which figures replace which, and what is left out and why
       obsolete: the name of an earlier working that is no longer needed
     Written: &working
-      name: a short unique snake_case name
+      name: a short unique name, in the language that you write in, with _ for a space
       label: what it is, in a few words for a reader
       for_option: option id
       expression: arithmetic over names
-      unit: the result's unit
+      unit: the result's unit, as the facts write it
     WorkingFields: *working
     Input:
-      name: a snake_case name that a reader understands
+      name: a name that a reader understands, in the language that you write in, with _ for a space
       value: the number alone, as quoted
       unit: its unit, with any scale and period
       fixed: it cannot turn out otherwise, being the period asked about or a convention, and no price or estimate
@@ -95,7 +95,7 @@ writer:
     cases: |
       Make the best honest case for each option in the reply's shape, as its advocate would, with the figures that matter. Name its main weakness too. Call options by their names, not their ids. For the value of a working in the draft write its name in braces, as in "costs {its_name}", and code fills in the figure with its unit. Show the sum behind any other figure that you work out, as in "12 - 9 = 3 days": code checks it.
       {% if comparable %}
-      In `limits`, select each need of the option that has a stated limit, and code compares the two. `bound` says whether the need may be at most the limit, or must be at least that.{% if brief.must %} Give `must` only where this comparison alone decides that must-have: code then sets its mark.{% endif +%}
+      In `limits`, select each need of the option that has a stated limit, and code compares the two. `bound` says whether the need may be at most the limit, or must be at least that. Of two dates or clock times, the later is the larger.{% if brief.must %} Give `must` only where this comparison alone decides that must-have: code then sets its mark.{% endif +%}
       {% endif %}
       {% if brief.must %}
       Mark each must-have: "pass" or "fail" only where the cited facts show it, otherwise "unknown". One "fail" disqualifies the option.

@@ -183,6 +183,17 @@ def test_code_compares_a_sum_with_its_limit_and_sets_the_mark(moot, endpoint):
     assert decision["break_evens"] == []
 
 
+def test_code_sets_a_date_against_a_deadline(moot, endpoint):
+    Path("notes.md").write_text(f"{NOTES}\nReady 14 April.\n\nWe must move by 1 April.\n", encoding="utf-8")
+
+    def limits(seen):
+        return limit_of(f"{cite(seen, 'Ready')}: 14 April", "1 April", "We must move")(seen)
+
+    endpoint.on("writer", "cases", cases(limits=limits))
+    [mark] = moot(*DECIDE, "--must", MUST).json["decision"]["cases"][1]["musts"]
+    assert (mark["status"], mark["reason"]) == ("fail", "14 April is later than 1 April.")
+
+
 def test_yen_against_dollars_is_refused(moot, endpoint):
     endpoint.on("writer", "cases", cases(limits=limit_of("own_total", "¥900,000", "Osaka")))
     result = moot(*DECIDE, "--must", MUST).json

@@ -7,6 +7,7 @@ import pytest
 
 from engine.kinds.reports import layout_of, print_result, read_edits, to_docx, to_markdown
 from engine.records.base import Notice
+from engine.records.result import UnsourcedFigure
 from engine.render import costing
 from tests.support import results
 
@@ -88,6 +89,29 @@ def test_arguments_are_not_mistaken_for_thousands():
     working = results.costed_decision().workings[0]
     working.expression = "max(effort, rate) ** 2"
     assert costing.arithmetic(working) == "max(14; 12,500) ^ 2"
+
+
+@pytest.mark.parametrize(
+    ("unit", "expected"),
+    [
+        ("USD million", ["**$12,000,000**", "= 6 × 2 = 12 USD million\n", "effort = 6 USD million"]),
+        ("万元", ["**12 万元**", "= 6 × 2\n", "effort = 6 万元"]),
+    ],
+)
+def test_a_sum_in_a_scale_can_be_followed(unit, expected):
+    result = results.costed_decision()
+    working = result.workings[0]
+    working.value, working.unit = "12", unit
+    working.inputs[0].value, working.inputs[0].unit, working.inputs[1].value = "6", unit, "2"
+    text = to_markdown(result)
+    assert [each for each in expected if each not in text] == []
+
+
+def test_an_assumption_is_listed_once_with_its_places():
+    result = results.costed_decision()
+    found = [("2 months", "OPT1"), ("$9", "OPT1"), ("2 months", "OPT2")]
+    result.unsourced_figures = [UnsourcedFigure(figure=figure, where=where) for figure, where in found]
+    assert ": 2 months (OPT1, OPT2); $9 (OPT1)\n" in to_markdown(result).replace("\\", "")
 
 
 def test_a_disqualified_option_is_not_called_the_lowest():

@@ -7,7 +7,7 @@ from engine.records.workings import Working, WorkingInput
 from engine.workings import WorkingError, break_evens, leader, recomputed, shown
 from engine.workings.compute import bound_input, worked_out
 from engine.workings.expression import evaluate
-from engine.workings.limits import amounts_in, margin
+from engine.workings.limits import comparable_in, margin
 from engine.workings.prose import filled
 
 
@@ -71,6 +71,7 @@ def test_plain_arithmetic_over_the_stored_inputs_gives_the_value(expression, uni
         ("a + b", "USD", {"a": "1 USD per year", "b": "1 USD per month"}, "multiplying by 12"),
         ("a + b", "weeks", {"a": "1 weeks", "b": "1 days"}, "dividing by 7"),
         ("a + b", "weeks", {"a": "1 weeks", "b": "1 months"}, "not in the same unit"),
+        ("a + b", "kg", {"a": "1 kg", "b": "1 tonnes"}, "multiplying by 1000"),
         ("a", "USD", {"a": "1 USD per month"}, "does not come out"),
         ("a + 25000", "USD", {"a": "1 USD"}, "bare number"),
         ("a + 1", "USD", {"a": "1 USD"}, "bare number"),
@@ -150,12 +151,77 @@ def test_an_exchange_rate_cannot_be_assumed():
 
 
 def test_limits_convert_by_fixed_ratios_only():
-    quoted = amounts_in(fact("3 weeks; 20 days; 2 months; $500 a month; $5,000 per year; €9"))
+    quoted = comparable_in(fact("3 weeks; 20 days; 2 months; $500 a month; $5,000 per year; €9"))
     assert margin(quoted["F1: 3 weeks"], quoted["F1: 20 days"]) > 0
-    assert margin(quoted["F1: $500"], quoted["F1: $5,000"]) == 1000
-    for need, limit in [("3 weeks", "2 months"), ("$5,000", "€9")]:
+    assert margin(quoted["F1: $500 a month"], quoted["F1: $5,000 per year"]) == 1000
+    for need, limit in [("3 weeks", "2 months"), ("$5,000 per year", "€9")]:
         with pytest.raises(WorkingError):
             margin(quoted[f"F1: {need}"], quoted[f"F1: {limit}"])
+
+
+def only(quote):
+    [figure] = comparable_in(fact(quote) if isinstance(quote, str) else quote).values()
+    return figure
+
+
+CAPACITY = fact("旧库,6500", "方案,上限（单/秒）", "a.csv")
+
+
+@pytest.mark.parametrize(
+    ("smaller", "larger"),
+    [
+        ("峰值为每秒 5200 单", CAPACITY),
+        (CAPACITY, "每分钟可处理 40 万单"),
+        ("每小时 7200 单", "3 单/秒"),
+        ("每人每月 40 元", "500 元/年"),
+        ("900 元/月", "每闲置一个月就要多付 6 万元"),
+        ("Orders per second: 5,200", fact("| Old | 6500 |", "| Plan | Orders per second |")),
+        ("$400 a year", "The monthly fee is $40."),
+        ("800 kg", "2 tonnes"),
+        ("40 km", "30 miles"),
+        ("500 Mbps", "1 Gbps"),
+        ("8 °C", fact("top,9.5", "shelf,temp_c", "a.csv")),
+        ("ready 14 March", "by 1 April"),
+        ("5 月 8 日", "6 月 1 日起封网"),
+        ("20 December 2026", "2027-01-15"),
+        ("07:45", "2 pm"),
+    ],
+)
+def test_a_need_is_set_against_its_limit(smaller, larger):
+    assert margin(only(smaller), only(larger)) < 0 < margin(only(larger), only(smaller))
+
+
+@pytest.mark.parametrize(
+    ("need", "limit"),
+    [
+        ("5200 单", CAPACITY),
+        ("8 °C", "50 °F"),
+        ("500 m", "2 km"),
+        ("3 days", "1 June"),
+        ("20 December", "15 January"),
+        ("14 March", "1 April 2027"),
+        ("23:00", "06:00"),
+        ("09:00 UTC", "09:30 CET"),
+        ("14 March", "09:30"),
+    ],
+)
+def test_what_would_take_a_guess_is_not_compared(need, limit):
+    with pytest.raises(WorkingError):
+        margin(only(need), only(limit))
+
+
+@pytest.mark.parametrize(
+    ("quoted", "offered"),
+    [
+        (fact("第二次在三楼，有 37 笔，峰值每秒 5200 单，高三成。"), ["37 笔", "每秒 5200 单", "三成"]),
+        (fact("Three Oaks is 3rd, at $40 a month for two vans."), ["$40 a month", "two vans"]),
+        (fact("It is due on 02/03/2027 at 3:00, or in May."), []),
+        (fact("a,8,140", "bus,cabin (°C),range (km)", "a.csv"), ["8 °C", "140 km"]),
+        (CAPACITY, ["6500 单/秒"]),
+    ],
+)
+def test_figures_are_offered_with_their_units_and_wording_is_not(quoted, offered):
+    assert [each.text for each in comparable_in(quoted).values()] == offered
 
 
 def test_the_ranking_flips_at_a_step_of_ceil():
@@ -176,6 +242,12 @@ def test_the_ranking_flips_at_a_step_of_ceil():
         ("${a} a month", "40.5", "USD per month", "$40.50 a month"),
         ("{a} weeks", "9", "weeks", "9 weeks"),
         ("{a}%", "12.345", "%", "12.35%"),
+        ("共 {a}", "21", "万元", "共 21 万元"),
+        ("每月 {a}", "6.1234", "万元/月", "每月 6.1234 万元"),
+        ("{a}", "2", "月", "2 个月"),
+        ("${a} million", "5", "USD million", "$5 million"),
+        ("{a} a year", "5", "USD million per year", "$5,000,000 a year"),
+        ("{a} a second", "52", "orders per second", "52 orders a second"),
         ("共{a}元", "3.5", "万元", "共35,000元"),
         ("{a} and {b}", "0.0042", "EUR per call", "€0.0042 per call and {b}"),
     ],

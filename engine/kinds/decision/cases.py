@@ -103,7 +103,11 @@ def cases_turn(context: TurnContext, written: Mapping[str, RevisedCase]) -> Turn
 
 def refused_limits(option: Element) -> list[str]:
     limits = option.content.get("limits", [])
-    return [f"A limit of {option.id} was refused: {each['refused']}" for each in limits if "refused" in each]
+    return [
+        f"A limit of {option.id} was refused: {each['refused']}. Select another pair, or leave this one out."
+        for each in limits
+        if "refused" in each
+    ]
 
 
 def uncited_marks(option_id: str, case: Content) -> list[str]:

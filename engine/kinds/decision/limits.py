@@ -9,10 +9,10 @@ from engine.debate.subject import Content
 from engine.evidence.library import Library
 from engine.kinds.decision.sheet import Sheet
 from engine.language import translate
-from engine.quantities import parse_quantity
+from engine.quantities import find_quantities
 from engine.records.transcript import Element, cited_in
 from engine.workings.expression import WorkingError
-from engine.workings.limits import Amount, amounts_in, margin
+from engine.workings.limits import Amount, Moment, comparable_in, margin
 
 _SELECTED = ("need", "limit", "bound", "must")
 _QUOTED = re.compile(r"(F\d+)\b[: ]*(.*)")
@@ -28,11 +28,14 @@ class Limit(Reply):
 def selectable(fact_ids: Iterable[str], library: Library, sheet: Sheet, most: int) -> list[str] | None:
     """The ids of the figures that can be compared; None if there are too many to list."""
     found = [name for name, working in sheet.named.items() if name != working.id]
+    moments: list[str] = []
     for fact_id in fact_ids:
-        found += amounts_in(library[fact_id])
+        for name, figure in comparable_in(library[fact_id]).items():
+            (moments if isinstance(figure, Moment) else found).append(name)
         if len(found) > most:
             return None
-    return found
+    # One date has nothing to be set against, and a log's many would crowd out the amounts.
+    return found + moments if 1 < len(moments) <= most else found
 
 
 def compared(option: Element, sheet: Sheet, library: Library, lang: str) -> list[Content]:
@@ -71,12 +74,18 @@ def marked(musts: list[Content], limits: list[Content]) -> list[Content]:
 def _compare(selected: Content, sheet: Sheet, library: Library, lang: str) -> Content:
     need, limit = (_amount(selected[side], sheet, library) for side in ("need", "limit"))
     excess, texts = margin(need, limit), {"need": need.text, "limit": limit.text}
-    if selected.get("bound") == "at_least":
-        holds = excess >= 0
+    at_least = selected.get("bound") == "at_least"
+    holds = excess >= 0 if at_least else excess <= 0
+    if isinstance(need, Moment) and at_least:
+        met = translate(lang, "{need} is no earlier than {limit}.", **texts)
+        missed = translate(lang, "{need} is earlier than {limit}.", **texts)
+    elif isinstance(need, Moment):
+        met = translate(lang, "{need} is no later than {limit}.", **texts)
+        missed = translate(lang, "{need} is later than {limit}.", **texts)
+    elif at_least:
         met = translate(lang, "{need} reaches the minimum of {limit}.", **texts)
         missed = translate(lang, "{need} is below the minimum of {limit}.", **texts)
     else:
-        holds = excess <= 0
         met = translate(lang, "{need} is within the limit of {limit}.", **texts)
         missed = translate(lang, "{need} is over the limit of {limit}.", **texts)
     workings = [side.working for side in (need, limit) if side.working]
@@ -85,7 +94,7 @@ def _compare(selected: Content, sheet: Sheet, library: Library, lang: str) -> Co
     return {"statement": met if holds else missed, "holds": holds, "facts": facts, "workings": workings}
 
 
-def _amount(name: str, sheet: Sheet, library: Library) -> Amount:
+def _amount(name: str, sheet: Sheet, library: Library) -> Amount | Moment:
     if working := sheet.named.get(name.strip("{}")):
         return Amount.of(working)
     quoted = _QUOTED.match(name)
@@ -93,13 +102,20 @@ def _amount(name: str, sheet: Sheet, library: Library) -> Amount:
         raise WorkingError(
             f"'{name}' is neither a working that could be computed, nor a figure such as 'F7: 4 weeks'"
         )
-    amounts, wanted = amounts_in(library[quoted[1]]), parse_quantity(quoted[2])
-    alike = [
-        amount
-        for key, amount in amounts.items()
-        if not quoted[2]
-        or (wanted and (own := parse_quantity(key.partition(": ")[2])) and own.value == wanted.value)
-    ]
-    if name in amounts or len(alike) == 1:
-        return amounts.get(name) or alike[0]
-    raise WorkingError(f"'{name}' is not one of that fact's figures: {'; '.join(amounts) or 'it has none'}")
+    figures = comparable_in(library[quoted[1]])
+    # A model that types a figure may leave out its unit, or word it otherwise.
+    for alike in (
+        [each for key, each in figures.items() if key == name],
+        [each for each in figures.values() if each.text.startswith(f"{quoted[2]} ")],
+        [each for each in figures.values() if not quoted[2] or _is_amount(each, quoted[2])],
+    ):
+        if len(alike) == 1:
+            return alike[0]
+    raise WorkingError(f"'{name}' is not one of that fact's figures: {'; '.join(figures) or 'it has none'}")
+
+
+def _is_amount(figure: Amount | Moment, typed: str) -> bool:
+    own, wanted = (
+        [q.value for q in find_quantities(text) if not q.spelled][:1] for text in (figure.text, typed)
+    )
+    return isinstance(figure, Amount) and (own or [figure.value]) == wanted

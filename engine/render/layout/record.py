@@ -142,10 +142,16 @@ def _assumptions(page: Page, briefly: bool) -> list[Block]:
     t = page.t
     if not page.figures:
         return []
-    listed = t.semicolon.join(
-        t.comma.join(figures) + t.aside(t(where)) for where, figures in page.figures.items()
-    )
-    if briefly and (count := len(page.result.unsourced_figures)) > _FEW_FIGURES:
+    places: dict[str, list[str]] = {}
+    for found in page.result.unsourced_figures:
+        places.setdefault(found.figure, []).append(t(found.where))
+    groups: dict[str, list[str]] = {}
+    for figure, names in places.items():
+        groups.setdefault(t.comma.join(names), []).append(figure)
+    if page.first_release:
+        groups = {t(where): figures for where, figures in page.figures.items()}
+    listed = t.semicolon.join(t.comma.join(figures) + t.aside(where) for where, figures in groups.items())
+    if briefly and (count := len(places)) > _FEW_FIGURES:
         listed = t.ngettext(
             "{count} figure, listed in the whole report.",
             "{count} figures, listed in the whole report.",

@@ -90,7 +90,9 @@ def _working(page: Page, working: Working) -> list[Block]:
         Item(page.element(working, title)),
         Item(prose(steps), depth=1),
         *(
-            Item(line(prose(f"{costing.spoken(i.name)} = {costing.amount(i)}"), _origin(page, i)), depth=1)
+            Item(
+                line(prose(f"{costing.spoken(i.name)} = {costing.as_counted(i)}"), _origin(page, i)), depth=1
+            )
             for i in working.inputs
         ),
     ]
