@@ -27,6 +27,7 @@ class Figure(NamedTuple):
     measure: Meaning | None = None
     """The number in its dimension's base unit."""
     last_place: float = 1
+    scale: float = 1
 
 
 _DAY_SECONDS = 86_400
@@ -84,7 +85,8 @@ def _quantity(quantity: Quantity, text: str) -> Figure:
     is_name = own.suffix and not _MEASURING_SUFFIX.fullmatch(own.suffix)
     is_wording = own.spelled and (number <= 1 or (number < 100 and not measures))
     needs = [] if is_name or is_wording else needs
-    return Figure(start, end, gives, needs, number, next(iter(measures), None), float(own.last_place))
+    measure = next(iter(measures), None)
+    return Figure(start, end, gives, needs, number, measure, float(own.last_place), float(own.scale))
 
 
 def _measures(quantity: Quantity) -> list[Meaning]:

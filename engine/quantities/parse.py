@@ -10,7 +10,8 @@ from engine.quantities.units import CURRENCY_SIGN, Unit, unit_named, unit_patter
 from engine.quantities.values import Date, Quantity, TimeOfDay
 
 _BEFORE_UNIT = r"[ \u00a0\u202f\n-]?(?:(?:business|working|calendar|consecutive|full|more|extra)[ -]|多)??"
-_COUNTED = r" (?!(?:this|thus|plus|minus|less|does|across|versus|unless)\b)[a-z]{3,}s\b| people\b| ?[个人名家台次条件位张份笔单辆套]"
+_NO_PLURAL = "this|thus|plus|minus|less|does|across|versus|unless"
+_COUNTED = rf" (?!(?:{_NO_PLURAL})\b)[a-z]{{3,}}s\b| people\b| ?[个人名家台次条件位张份笔单辆套]"
 _MONEY_SCALE = r" ?(?:MM|mm|[kKmMbB])(?![A-Za-z\d]|-[a-z])"
 _MINUS = "-−－"
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from decimal import Decimal
 from typing import Literal
 
 from engine.debate.replies import Reply
@@ -115,7 +116,7 @@ def _amount(name: str, sheet: Sheet, library: Library) -> Amount | Moment:
 
 
 def _is_amount(figure: Amount | Moment, typed: str) -> bool:
-    own, wanted = (
-        [q.value for q in find_quantities(text) if not q.spelled][:1] for text in (figure.text, typed)
-    )
-    return isinstance(figure, Amount) and (own or [figure.value]) == wanted
+    def number(text: str) -> list[Decimal]:
+        return [each.value for each in sorted(find_quantities(text), key=lambda each: each.spelled)[:1]]
+
+    return isinstance(figure, Amount) and number(figure.text) == number(typed)
