@@ -9,9 +9,9 @@ from pydantic import TypeAdapter
 
 from engine.debate.replies import Form, Reply, Schema, object_schema, shape
 from engine.debate.roles import Role
-from engine.evidence.totals import Test
 from engine.models.replies import ParsedReply, read_reply
 from engine.models.request import Json, Request
+from engine.records.evidence import Test
 
 FIELD = "lookups"
 MOST_ROUNDS = 2

@@ -3,17 +3,16 @@
 import hashlib
 import operator
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import groupby
-from typing import Any, Literal, NamedTuple
+from itertools import groupby, pairwise
+from typing import Any, NamedTuple
 
 from engine.evidence.split.tables import Row, table_at
 from engine.quantities import Quantity, parse_quantity
-from engine.records.evidence import Fact, Source
-
-Test = Literal["is", "is not", "contains", "<", "<=", ">", ">="]
+from engine.records.evidence import Fact, Source, Test, Totalled
 
 _ORDERS: dict[str, Callable[[Any, Any], bool]] = {
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
@@ -60,6 +59,14 @@ class Table:
         if len(found) < 2:
             raise TableError("That passage is not a row of a table.")
         return cls(source, found[0].cells, found[1:])
+
+    @classmethod
+    def all_in(cls, source: Source) -> Iterator["Table"]:
+        piped = ["|" in line for line in source.text.split("\n")]
+        starts = [n for n, (above, own) in enumerate(pairwise([False, *piped]), 1) if own and not above]
+        for line in [1] if source.format == "csv" else starts:
+            with suppress(TableError):
+                yield cls.holding(source, line)
 
     def matching(self, conditions: Sequence[Condition]) -> list[Row]:
         tests = [(self._column(condition.column), condition) for condition in conditions]
@@ -110,6 +117,7 @@ class Table:
             place=f"lines {_runs(lines)}",
             context=caution,
             rows=lines,
+            totalled=Totalled(column=column, where=[*conditions]),
         )
 
     def _values(self, rows: list[Row], at: int) -> tuple[list[Decimal], list[str]]:

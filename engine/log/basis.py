@@ -16,8 +16,9 @@ from engine.kinds.decision.record import Decision, Verdict
 from engine.kinds.result import Result
 from engine.log.folder import RECORD_NAME, Log, number_of
 from engine.log.matching import Evidence
+from engine.quantities import find_quantities
 from engine.records.base import Level, Record
-from engine.records.evidence import Fact, Source
+from engine.records.evidence import Fact, Source, Totalled
 from engine.records.inputs import Inputs
 from engine.records.transcript import cited_in
 from engine.records.workings import BreakEven, Working
@@ -39,9 +40,24 @@ class Quoted(Record):
     """Digests of the passages that resembled it, such as its table's other rows: none is its new version."""
     rows: list[str] = []
     """For a total that code worked out, digests of the rows that went into it."""
+    totalled: Totalled | None = None
 
     def stands_in(self, evidence: Evidence) -> bool:
         return set(self.rows) <= set(evidence.lines) if self.rows else evidence.holds(self.quote)
+
+    def found_in(self, evidence: Evidence) -> str | Fact | None:
+        """The file's name if it holds this unchanged, or else the new version."""
+        if self.totalled:
+            now = evidence.total(self.totalled, self.rows, self.line)
+            return evidence.source.name if now and _figures(now.quote) == _figures(self.quote) else now
+        if self.stands_in(evidence):
+            return evidence.source.name
+        return None if self.rows else evidence.new_version(self.quote, self.lookalikes)
+
+
+def _figures(text: str) -> list[object]:
+    """A spreadsheet may save 10.50 as 10.5."""
+    return [(figure.value, figure.unit) for figure in find_quantities(text)]
 
 
 class Basis(Record):
@@ -114,8 +130,9 @@ def basis_of(log: Log, result: Result, decision: Decision, inputs: Inputs, sourc
         if origin != "repository":
             return quote
         quote.rows = [evidence(name).lines[row - 1] for row in fact.rows or []]
+        quote.totalled = fact.totalled
         # A reopened decision may cite what a file used to say. That is history, and cannot go stale.
-        if not quote.stands_in(evidence(latest[_unversioned(name)])):
+        if not isinstance(quote.found_in(evidence(latest[_unversioned(name)])), str):
             quote.origin = "replaced"
         elif not quote.rows:
             quote.lookalikes = evidence(name).lookalikes(fact.quote)

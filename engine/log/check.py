@@ -90,9 +90,8 @@ class Files:
             if quote.origin != "repository":
                 continue
             found, old = self.locate(quote), _short(quote.quote)
-            if quote.rows and not isinstance(found, str):
-                changed[quote.id] = ""  # The table is not totalled again, so the figure is unknown.
-                said.append(f'Rows of {quote.source} that went into "{old}" have changed or gone.')
+            if found is None and quote.rows:
+                said.append(f'{quote.source} can no longer be totalled as it was for "{old}".')
             elif found is None:
                 said.append(f'"{old}" is gone from {quote.source}.')
             elif isinstance(found, Fact):
@@ -100,28 +99,23 @@ class Files:
                 where = (
                     f"{found.source}, {found.place}," if found.place else f"{found.source}:{found.line_start}"
                 )
-                said.append(f'{where} now says "{_short(found.quote)}", and said "{old}".')
+                now, then = ("gives", "gave") if quote.rows else ("says", "said")
+                said.append(f'{where} now {now} "{_short(found.quote)}", and {then} "{old}".')
         return [*consequences(basis, changed), *said]
 
     def locate(self, quote: Quoted) -> str | Fact | None:
         """The file that still holds it, or its new version. A copy elsewhere does not undo a change."""
-        if own := self._evidence(quote.source):
-            if quote.stands_in(own):
-                return quote.source
-            if changed := own.new_version(quote.quote, quote.lookalikes):
-                return changed
+        own = self._evidence(quote.source)
+        # A table that keeps some of its rows has not moved, even if it can no longer be totalled.
+        if own and ((found := quote.found_in(own)) or set(quote.rows) & set(own.lines)):
+            return found
         name = PurePath(quote.source).name
         namesakes = [path for path in self._others if PurePath(path).name == name]
         for path in dict.fromkeys([*namesakes, *self._others]):
             if (other := self._evidence(path)) and not _EXPORT.search(other.source.text):
-                if quote.stands_in(other):
-                    return path
-                if (
-                    not own
-                    and path in namesakes
-                    and (changed := other.new_version(quote.quote, quote.lookalikes))
-                ):
-                    return changed
+                may_hold = (not own and path in namesakes) or quote.stands_in(other)
+                if may_hold and (found := quote.found_in(other)):
+                    return found
         return None
 
     @cached_property

@@ -9,8 +9,9 @@ from functools import cached_property
 from rapidfuzz import fuzz, process
 
 from engine.evidence.library import Library
+from engine.evidence.totals import Condition, Table, TableError
 from engine.language import HAN
-from engine.records.evidence import Fact, Source
+from engine.records.evidence import Fact, Source, Totalled
 
 _LEAST_LIKENESS = 50
 """The share of words in common, of 100."""
@@ -45,6 +46,23 @@ class Evidence:
         """The passage that is most like the quote, but for those that stood beside it already."""
         nearest = self._nearest(quote, _MOST_LOOKALIKES)
         return next((passage for words, passage in nearest if _digest(words) not in lookalikes), None)
+
+    def total(self, asked: Totalled, rows: Collection[str], line: int) -> Fact | None:
+        """Worked out again from the table with most of those rows, or else the nearest to that line."""
+        known, conditions = set(rows), [Condition(*each) for each in asked.where]
+
+        def shared(table: Table) -> int:
+            return sum(self.lines[row.line - 1] in known for row in table.rows)
+
+        def distance(table: Table) -> int:
+            return max(0, table.rows[0].line - line, line - table.rows[-1].line)
+
+        table = min(Table.all_in(self.source), key=lambda t: (-shared(t), distance(t)), default=None)
+        try:
+            totals = table.totals(conditions, asked.column, None) if table else []
+        except TableError:
+            return None
+        return next((total.model_copy(update={"source": self.source.name}) for total in totals), None)
 
     def _nearest(self, quote: str, most: int) -> list[tuple[str, Fact]]:
         found = process.extract(

@@ -1,6 +1,7 @@
 """Sources as extracted, and the facts quoted from them."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from engine.records.base import Record
 from engine.records.passages import Passages
@@ -53,6 +54,18 @@ class Source(Record):
     """Set when a run stores the source, and used from then on in place of the splitter."""
 
 
+Test = Literal["is", "is not", "contains", "<", "<=", ">", ">="]
+
+
+class Totalled(Record):
+    """What was asked of a table, so that it can be asked again."""
+
+    column: str | None
+    """The one that was summed. With none, the rows were counted."""
+    where: list[tuple[str, Test, str]] = []
+    """Each a column, a test and a value."""
+
+
 class Fact(Record):
     """A passage on the record. Code copied the quote; nobody has verified that it is true."""
 
@@ -71,6 +84,7 @@ class Fact(Record):
     """When, in ISO 8601, if the file says."""
     rows: list[int] | None = None
     """Only for a total, whose quote code wrote: the lines of the table's rows that went into it."""
+    totalled: Totalled | None = None
 
 
 def in_source_order(facts: Iterable[Fact]) -> list[Fact]:

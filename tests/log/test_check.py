@@ -1,5 +1,6 @@
 """`moot record check`."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from engine.log.basis import Basis, Quoted
 from engine.log.matching import Evidence
 from engine.log.recompute import consequences
-from engine.records.evidence import Source
+from engine.records.evidence import Source, Totalled
 from engine.records.workings import BreakEven, Working, WorkingInput
 from tests.log.repository import BUILD, BUY, COST, DECIDE, FIRST, PRICE, filed, id_of, ruling, write
 
@@ -160,11 +161,58 @@ def test_new_evidence_is_read_against_the_conditions_as_people_left_them(moot, e
     assert reason(moot, "--against", "news.md") == ""
 
 
-def test_a_total_stands_while_its_rows_do():
-    def table(text):
-        return Evidence(Source(name="a.csv", format="csv", text=text))
+BILLS = "service,use,cost\nindex,search,60000\nmail,other,900\nqueries,search,25000\n"
 
-    rows = table("team,seats\nWeb,4\nData,6\n").lines[1:3]
-    total = Quoted(id="F1", quote="Sum of seats: 10", origin="repository", source="a.csv", line=2, rows=rows)
-    assert total.stands_in(table("team;seats\nData;6\nWeb;4\n"))
-    assert not total.stands_in(table("team,seats\nWeb,5\nData,6\n"))
+
+def filed_on_a_total(moot, endpoint):
+    write(".git/HEAD", "")
+    write("notes/bills.csv", BILLS)
+    write("notes/build.md", COST)
+    where = [{"column": "use", "test": "is", "value": "search"}]
+    lookup = {"tool": "table", "row": "F2", "where": where, "sum": "cost", "by": None}
+
+    def cost(option, value, fact):
+        given = {"name": "bill", "value": value, "unit": "USD", "facts": [fact]}
+        named = {"name": option.lower(), "label": option, "for_option": option, "purpose": "cost"}
+        return {**named, "inputs": [given], "expression": "bill * 2", "unit": "USD"}
+
+    def workings(seen):
+        buy, build = id_of(seen, 'Sum of "cost"'), id_of(seen, COST)
+        return {"workings": [cost("OPT1", "85000", buy), cost("OPT2", "91400", build)]}
+
+    ruling(endpoint, cites=[COST])
+    endpoint.on("writer", "workings", workings)
+    endpoint.on("writer", "workings", json.dumps({"lookups": [lookup]}), times=1)
+    assert len(moot(*DECIDE, "-s", "notes").json["workings"]) == 2
+    assert moot("record", "add", "last").code == 0
+
+
+def test_a_table_is_totalled_again(moot, endpoint):
+    filed_on_a_total(moot, endpoint)
+    past = "now $96,000, past the break-even of $91,400"
+    write("archive/bills.csv", BILLS)
+    for text, expected in [
+        (BILLS + "ranking,search,11000\n", past),
+        (BILLS.replace("25000", "36000"), past),
+        (BILLS.replace("index,search,60000\n", ""), "now $25,000, short of"),
+        (BILLS.replace("25000", "TBD"), "can no longer be totalled"),
+    ]:
+        write("notes/bills.csv", text)
+        assert expected in reason(moot)
+    write("notes/bills.csv", "cost;use;owner\r\n25000.00;search;Ann\r\n60000.00;search;Bo\r\n5;other;Cy\r\n")
+    assert reason(moot) == ""
+    Path("notes/bills.csv").unlink()
+    Path("archive/bills.csv").rename("costs.csv")
+    assert reason(moot) == ""
+    write("costs.csv", BILLS + "ranking,search,11000\n")
+    assert past in reason(moot)
+
+
+def test_of_several_tables_the_one_with_its_rows_is_totalled():
+    def sheet(*months):
+        tables = [f"| team | seats |\n|---|---|\n| Web | {a} |\n| Data | {b} |\n" for a, b in months]
+        return Evidence(Source(name="a.md", format="markdown", text="\n".join(tables)))
+
+    rows = sheet((4, 6)).lines[2:4]
+    total = sheet((1, 9), (4, 8)).total(Totalled(column="seats"), rows, line=3)
+    assert total.quote == 'Sum of "seats": 12'
