@@ -43,8 +43,13 @@ def add(run: str, title: str | None, supersedes: tuple[str, ...], as_json: bool)
       moot record add last --title "Use one database"
     """
     from engine.log import filing
+    from engine.log.folder import number_of
 
-    _report(filing.add(_log(), run, title=title, supersedes=supersedes), as_json)
+    filed = filing.add(log := _log(), run, title=title, supersedes=supersedes)
+    _report(filed, as_json)
+    # Records that are named by their date may share it.
+    name = filed.path if [*map(number_of, log.files())].count(filed.number) > 1 else filed.number
+    _tell(f"Commit it with its .moot.json file. To make it bind: moot record accept {name}")
 
 
 @record.command("list")
@@ -154,8 +159,6 @@ def _report(filed: "Filed", as_json: bool) -> None:
     else:
         click.echo(f"{one_line(filed.path)}: {filed.status}")
     _tell(*filed.notes)
-    if filed.status == "proposed":
-        _tell(f"Commit it with its .moot.json file. To make it bind: moot record accept {filed.number}")
 
 
 def _tell(*messages: str) -> None:

@@ -135,7 +135,9 @@ def basis_of(log: Log, result: Result, decision: Decision, inputs: Inputs, sourc
         if not isinstance(quote.found_in(evidence(latest[_unversioned(name)])), str):
             quote.origin = "replaced"
         elif not quote.rows:
-            quote.lookalikes = evidence(name).lookalikes(fact.quote)
+            others = (other for other in by_name if other != name)
+            twins = (digest for other in others for digest in evidence(other).twins(fact.quote))
+            quote.lookalikes = [*evidence(name).lookalikes(fact.quote), *twins]
         return quote
 
     beside = [*result.standing(), *result.precedents]

@@ -111,12 +111,15 @@ class Files:
             return found
         name = PurePath(quote.source).name
         namesakes = [path for path in self._others if PurePath(path).name == name]
+        twins: list[Fact] = []
         for path in dict.fromkeys([*namesakes, *self._others]):
             if (other := self._evidence(path)) and not _EXPORT.search(other.source.text):
                 may_hold = (not own and path in namesakes) or quote.stands_in(other)
                 if may_hold and (found := quote.found_in(other)):
                     return found
-        return None
+                twins += other.twins(quote.quote, quote.lookalikes).values()
+        # It has both moved and changed, if just one new passage has its words with other figures.
+        return twins[0] if len(twins) == 1 else None
 
     @cached_property
     def _others(self) -> list[str]:

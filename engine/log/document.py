@@ -18,6 +18,7 @@ NAMES = {
     "deciders": ("decision-makers", "deciders", "decision makers", "决策者", "决策人"),
     "superseded_by": ("superseded by", "superseded-by", "superseded_by"),
     "context": ("context and problem statement", "context", "background", "problem statement", "problem",
+                "problem description", "issue", "motivation", "why",
                 "背景和问题陈述", "背景与问题陈述", "背景与问题", "背景", "上下文"),
     "drivers": ("decision drivers", "drivers", "constraints", "决策驱动因素", "决策因素"),
     "options": ("considered options", "options considered", "options", "alternatives considered",
@@ -154,7 +155,7 @@ class Document:
 
     def with_value(self, field: Field, value: str) -> "Document":
         ending = self.lines[field.line][len(self.bare[field.line]) :]
-        before, end = field.before, field.line + 1
+        before, after, end = field.before, field.after, field.line + 1
         if field.line < self.front:
             before = before.rstrip() + " "
             # In YAML a value may go on below its key, as a list does.
@@ -162,7 +163,9 @@ class Document:
                 end += 1
         elif before.endswith(":"):
             before += " "
-        line = before + value + field.after + ending
+        elif after == "|" and not field.value:
+            before, after = before.rstrip() + " ", " |"
+        line = before + value + after + ending
         return Document("".join([*self.lines[: field.line], line, *self.lines[end:]]))
 
     def with_lines(self, index: int, *lines: str) -> "Document":

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from engine.errors import InputError
 from engine.evidence.text import read_bytes
+from engine.evidence.unreadable import UnreadableError
 from engine.files import write_destination
 from engine.kinds.result import Result
 from engine.language import HAN, translate
@@ -17,7 +18,7 @@ from engine.log.basis import basis_of, basis_path, filed_runs
 from engine.log.content import content_of, title_of
 from engine.log.document import Document
 from engine.log.editing import Editable, with_field, with_link, with_status
-from engine.log.folder import RECORD_NAME, Log, LogRecord, number_of
+from engine.log.folder import RECORD_NAME, Log, LogRecord
 from engine.log.template import as_markdown, laid_out
 from engine.records.transcript import fold
 from engine.runs.store import Run, open_run
@@ -75,10 +76,10 @@ def add(log: Log, run_id: str, *, title: str | None = None, supersedes: Sequence
     ]
     if template and model and not model.section("decision"):
         notes.append(f"{log.relative(template)} has no heading for the decision, so MADR 4's were used.")
-    crlf = template is not None and b"\r\n" in read_bytes(template)
+    newline = _newline([template] if template else log.files()[-1:])
     remedy = "Check its permissions."
     write_destination(basis_path(path), basis.model_dump_json(indent=2) + "\n", remedy)
-    write_destination(path, document.text.replace("\n", "\r\n" if crlf else "\n"), remedy)
+    write_destination(path, document.text.replace("\n", newline), remedy)
     for edit in edits:
         edit.save()
     return Filed(**log.record(path).model_dump(), notes=notes)
@@ -127,6 +128,13 @@ def _next_path(log: Log, title: str) -> tuple[Path, str]:
     return path, number.replace("-", "")
 
 
+def _newline(models: list[Path]) -> str:
+    with suppress(UnreadableError):
+        if any(b"\r\n" in read_bytes(model) for model in models):
+            return "\r\n"
+    return "\n"
+
+
 def _superseded(old: Path, new: Path) -> Editable:
     file = Editable(old)
     lang = _lang_of(file.document)
@@ -139,7 +147,9 @@ def _superseded(old: Path, new: Path) -> Editable:
 
 
 def _name(record: Path) -> str:
-    return f"ADR-{number_of(record):04}"
+    name = RECORD_NAME.fullmatch(record.name)
+    assert name
+    return f"ADR-{name[2]}"
 
 
 def _link(to: Path, origin: Path) -> str:

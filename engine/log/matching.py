@@ -16,6 +16,8 @@ from engine.records.evidence import Fact, Source, Totalled
 _LEAST_LIKENESS = 50
 """The share of words in common, of 100."""
 _MOST_LOOKALIKES = 12
+_LEAST_WORDS_OF_TWINS = 4
+_FIGURE = re.compile(r"\d+(?:\.\d+)*")
 _MARGIN = re.compile(r"^[ \t]*(?:>+|[*+-](?=\s))", re.MULTILINE)
 _LIST_NUMBER = re.compile(r"^\s*\d+[.)]\s")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
@@ -47,6 +49,16 @@ class Evidence:
         nearest = self._nearest(quote, _MOST_LOOKALIKES)
         return next((passage for words, passage in nearest if _digest(words) not in lookalikes), None)
 
+    def twins(self, quote: str, lookalikes: Collection[str] = ()) -> dict[str, Fact]:
+        """By digest, the passages that differ from the quote in nothing but figures."""
+        pattern = _FIGURE.sub("#", self._wording(quote))
+        if len(re.findall(r"\w+", pattern)) < _LEAST_WORDS_OF_TWINS or pattern not in self._pattern:
+            return {}
+        alike = {
+            _digest(w): passage for w, passage in self._passages.items() if _FIGURE.sub("#", w) == pattern
+        }
+        return {digest: passage for digest, passage in alike.items() if digest not in lookalikes}
+
     def total(self, asked: Totalled, rows: Collection[str], line: int) -> Fact | None:
         """Worked out again from the table with most of those rows, or else the nearest to that line."""
         known, conditions = set(rows), [Condition(*each) for each in asked.where]
@@ -70,6 +82,10 @@ class Evidence:
             limit=most, score_cutoff=_LEAST_LIKENESS,
         )  # fmt: skip
         return [(words, self._passages[words]) for words, _, _ in found]
+
+    @cached_property
+    def _pattern(self) -> str:
+        return _FIGURE.sub("#", self._words)
 
     @cached_property
     def _passages(self) -> dict[str, Fact]:

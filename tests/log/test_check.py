@@ -41,6 +41,17 @@ def test_copies_do_not_hide_a_change(moot, endpoint):
     assert reason(moot) == ""
 
 
+def test_a_passage_that_moved_and_changed_is_told_from_one_that_was_always_like_it(moot, endpoint):
+    write("notes/rival.md", PRICE.replace("85,", "70,"))
+    filed(moot, endpoint)
+    Path("notes/vendor.md").unlink()
+    assert "is gone from notes/vendor.md" in reason(moot)
+    write("research/offer.md", now := PRICE.replace("85,", "96,"))
+    assert f'research/offer.md:1 now says "{now}"' in reason(moot)
+    write("research/other.md", PRICE.replace("85,", "99,"))
+    assert "is gone from notes/vendor.md" in reason(moot)
+
+
 def test_evidence_outside_the_repository_is_unchecked(moot, endpoint, tmp_path, monkeypatch):
     outside = write(tmp_path / "mail/offer.md", PRICE)
     monkeypatch.chdir(write("repo/.git/HEAD", "").parent.parent)

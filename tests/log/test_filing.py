@@ -61,6 +61,25 @@ def test_a_colleague_checks_reopens_and_supersedes_from_a_fresh_clone(moot, endp
     assert "has been superseded" in moot("revise", FIRST, "Again").stderr
 
 
+def test_links_and_line_endings_follow_the_teams_records(moot, endpoint):
+    old = write("doc/adr/009-old.md", nygard(9, "Old", "Accepted").replace("\n", "\r\n"))
+    moot(*DECIDE, "--no-precedent")
+    new = Path(moot("record", "add", "last", "--supersedes", "9", "--json").json["path"])
+    assert b"\r\nSupersedes [ADR-009](009-old.md)\r\n" in new.read_bytes()
+    assert f"Superseded by [ADR-010]({new.name})" in old.read_text()
+
+
+def test_the_offered_command_accepts_a_second_record_of_one_day(moot, endpoint):
+    write(f"docs/adr/{date.today():%Y%m%d}-old.md", nygard(1, "Old", "Rejected"))
+    write(
+        "docs/adr/template.md", "# Title\n\n| | |\n|-|-|\n| Status | ? |\n\n## Why\n\nSay.\n\n## Decision\n"
+    )
+    stakes = moot(*DECIDE).json["decision"]["stakes"]
+    offered = moot("record", "add", "last").stderr.rpartition(": moot ")[2].split()
+    record = Path(moot(*offered, "--json").json["path"]).read_text()
+    assert "| Status | accepted |\n" in record and f"## Why\n\n{stakes}\n" in record
+
+
 def test_the_record_is_madr_and_holds_only_the_quotes(moot, endpoint, tmp_path):
     write("notes/salaries.md", "Nobody cited this line.\n")
     record = filed(moot, endpoint)
@@ -205,5 +224,4 @@ def test_a_tables_total_is_an_input_that_the_check_follows(moot, endpoint):
     assert moot("record", "check").code == 0
     write("parts.csv", "Part,Price\nDisk,$300\nRack,$900\n")
     checked = moot("record", "check")
-    assert checked.code and "Rows of parts.csv that went into" in checked.stdout
-    assert "'parts' can no longer be read" in checked.stdout
+    assert checked.code and "is now $1,200 (it was $700)" in checked.stdout

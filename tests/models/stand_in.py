@@ -14,8 +14,11 @@ log, habit, prompt = Path(sys.argv[1]), os.environ.get("HABIT"), sys.stdin.read(
 schema = json.loads(prompt[prompt.rindex('{"title":"') :])
 seen = {"arguments": sys.argv[2:], "folder": str(Path.cwd()), "files": os.listdir(), "prompt": prompt}  # noqa: PTH208
 seen |= {"environment": sorted(os.environ), "task": schema["title"], "pids": [os.getpid()]}
+sleeper = [sys.executable, "-S", "-c", "import time; time.sleep(60)"]
 if habit in ("hang", "leave a child"):
-    seen["pids"].append(subprocess.Popen([sys.executable, "-S", "-c", "import time; time.sleep(60)"]).pid)
+    seen["pids"].append(subprocess.Popen(sleeper).pid)
+if habit == "hang" and sys.platform == "linux":
+    seen["pids"].append(subprocess.Popen(sleeper, start_new_session=True).pid)
 with log.open("a") as file:
     file.write(json.dumps(seen) + "\n")
 if habit == "hang":

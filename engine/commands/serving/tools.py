@@ -156,7 +156,7 @@ class Tools:
         self,
         action: Literal["list", "check", "add", "accept"] = "list",
         run: Annotated[str | None, _about("For `add`: the decision's run")] = None,
-        number: Annotated[int | None, _about("For `accept`: the record's number")] = None,
+        number: Annotated[int | str | None, _about("For `accept`: the record's number or path")] = None,
         by: Annotated[Texts, _about("For `accept`: the people who decided")] = None,
     ) -> dict[str, Any]:
         """The repository's decision records.

@@ -9,6 +9,26 @@ import shutil
 import signal
 import sys
 from contextlib import suppress
+from pathlib import Path
+
+
+def descendants(ancestor: int) -> list[int]:
+    """On Linux. A wrapper such as `timeout` moves its child out of the process group."""
+    parents = {}
+    for process in Path("/proc").glob("[0-9]*"):
+        with suppress(OSError, IndexError):
+            parents[int(process.name)] = int((process / "stat").read_bytes().rpartition(b")")[2].split()[1])
+    found = [ancestor]
+    for each in found:
+        found += [child for child, parent in parents.items() if parent == each]
+    return found[1:]
+
+
+def end(leaders: list[int]) -> None:
+    """The process groups that any of these lead."""
+    for leader in leaders:
+        with suppress(OSError):
+            os.killpg(leader, signal.SIGKILL)
 
 
 def keep(folder: str) -> None:
@@ -16,8 +36,7 @@ def keep(folder: str) -> None:
     for group in map(int, sys.stdin):
         running = running | {group} if group > 0 else running - {-group}
     for group in running:
-        with suppress(OSError):
-            os.killpg(group, signal.SIGKILL)
+        end([group, *descendants(group)])
     shutil.rmtree(folder, ignore_errors=True)
 
 

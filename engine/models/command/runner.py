@@ -3,7 +3,6 @@
 import asyncio
 import os
 import re
-import signal
 import subprocess
 import sys
 import tempfile
@@ -11,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from engine.evidence.secrets import mask_keys
+from engine.models.command.keeper import descendants, end
 from engine.models.command.lookup import Program
 from engine.models.dialect import with_schema, without_system_role
 from engine.models.request import Messages, Request
@@ -111,8 +111,7 @@ class Runner:
             await asyncio.wait_for(output.over.wait(), self._timeout)
         finally:
             # Also after a reply: a child that lives on would hold the pipe open.
-            with suppress(OSError):
-                os.killpg(group, signal.SIGKILL)
+            end([group, *(descendants(group) if process.get_returncode() is None else [])])
             self._tell_keeper(-group)
             try:
                 with suppress(TimeoutError):
