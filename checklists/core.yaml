@@ -163,7 +163,7 @@ checks:
               most significant, significant digit*, significant figure*, large language, large text, large print,
               good standing, sufficient funds, sufficient balance, quick start, most recent, most recently,
               least recently, recently used, how often, small business*,
-              余额足够, 稳定版, 超过高, 超过长, 超过多, 超过大, 通过多, 严重程度, 最大额, 最小额, 长期有效,
+              余额足够, 稳定版, 超过高, 超过长, 超过多, 超过大, 通过多, 严重程度, 严重级别, 严重等级, 最大额, 最小额, 长期有效,
               比较多个, 比较大小, 比较高低, 不能多次, 不可多次, 不得多次, 可多次, 可以多次, 通过短, 通过小, 通过远, 通过大,
               通过高, 连接近, 长期合同, 定期存款]
       yields_to: [unmeasurable-goal, untestable-acceptance, placeholder]
@@ -263,9 +263,10 @@ checks:
     rule_only: true
     rule:
       kind: required-section
-      sections: [acceptance, done, test*, verification, validation, success criteria, 验收, 测试]
+      sections: [acceptance, done, test*, verification, validation, success criteria, 验收, 测试, 交付标准,
+                 完成标准]
       terms: [acceptance, verified by, then, stimulus, postcondition*, post condition*, expected result*,
-              验收, 刺激, 后置条件, 预期结果]
+              requirements specification, 需求规格, 验收, 刺激, 后置条件, 预期结果]
       guess: true
       when: [requirements, 需求]
       # A formal specification's requirements are their own tests. A PRD's and a story's are not.

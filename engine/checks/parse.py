@@ -53,6 +53,8 @@ _HAS_PARTS = re.compile(r"(?!\s*<(?:!--|pre|script|style)).*<(?:h[1-6]|td)\b", r
 _OPENS_PART = re.compile(r"\s*<(?:h[1-6]|p|li|t[rdh])\b", re.I)
 _NUMBERED = re.compile(r"\s*(?:(\d{1,2}(?:\.\d{1,2})*)[.、]?\s*|[一二三四五六七八九十]+、\s*)(?=[^\W\d])")
 _CONTENTS_ENTRY = re.compile(r"(?:\.{4,}|…{2,}|\t)\s*\d+\s*$")
+_DRAWING = re.compile(r"\[(?:picture|object|chart)(?::[^\]]*)?\]")
+"""What a reader puts in the text for one."""
 _UNDERLINE = re.compile(r"\s*([=\-~^])\1{2,}\s*")
 ENDS_SENTENCE = re.compile(r"[.!?;。！？；]\s*$")
 _STARTS_WITH_ID = re.compile(r"[\s*\[]*[A-Z]{1,5}-?\d+(?:\.\d+)*[\]*]*(?:[.:：、]|\s+[A-Z])")
@@ -168,6 +170,7 @@ class _Builder:
                 level,
                 fold(text[:_LONGEST_STATEMENT]).lstrip().split("\n")[0].strip(" \t#:："),
             )
+            self.section.filled = bool(_DRAWING.search(raw))
         else:
             self.section.filled |= bool(re.sub(r"(?s)<!--.*?(?:-->|\Z)", "", raw).strip())
         if shape == "header":
@@ -284,6 +287,8 @@ def _runs_on(line: str) -> bool:
 
 
 def _heading_level(source: Source, marked: dict[int, int], lines: list[str], index: int) -> int | None:
+    if not _DRAWING.sub("", lines[index]).strip():
+        return None
     # Only a PDF's larger type is marked, so its numbered subsections have to be guessed too.
     subsection = source.format == "pdf" and re.match(r"\d+\.\d", lines[index])
     return marked.get(index + 1) or (_guess_level(lines, index) if subsection or not marked else None)

@@ -286,6 +286,12 @@ def test_a_target_on_its_own_line_does_not_excuse_the_next_goal():
     assert where(text, "unmeasurable-goal") == [(5, "minor")]
 
 
+def test_prose_that_explains_the_goals_is_not_one():
+    essay = "Today a refund is keyed in twice, which is more work than it should be. " * 4
+    text = f"## Goals\n\nHalve refunds.\n\nOpen 2 desks.\n\nIt runs on a phone.\n\n{essay}\n\nCut waste.\n"
+    assert where(text, "unmeasurable-goal") == [(11, "minor")]
+
+
 def test_a_goal_whose_target_is_a_placeholder_is_one_finding():
     text = f"## Goals\n{MEASURED}- Improve uptake by TBD.\n## Non-goals\nKiosks.\n"
     assert [hit.check for hit in hits(text)] == ["core.placeholder"]
@@ -354,14 +360,14 @@ def test_wishes_asides_and_explained_terms_are_left_to_the_model(text, found):
         ("- Flexible receipt layouts", []),
         ("- 快速查看订单", []),
         ("Each shop will need to weigh several layouts.", []),
-        ("- Printing is reliable", ["reliable"]),
-        ("- Receipts print quickly", ["quickly"]),
-        ("- Page the manager when large refunds are made", ["large"]),
-        ("- 库存偏低时提醒补货", ["偏低"]),
+        ("- The old driver is slow", []),
+        ("- 小票使用圆角，更加美观", []),
+        ("- Receipts need to print quickly", ["quickly"]),
+        ("- 库存偏低时需提醒补货", ["偏低"]),
         ("- R4: flexible receipt layouts", ["flexible"]),
     ],
 )
-def test_in_a_long_document_a_listed_term_counts_where_it_carries_the_point(text, found):
+def test_in_a_long_document_a_listed_term_counts_where_it_is_asked_for(text, found):
     spec = f"{LONG}## Requirements\n\n{text}\n"
     assert [word for hit in hits(spec, "vague-term") for word in hit.found] == found
 
@@ -377,6 +383,7 @@ def test_dots_that_end_a_list_of_names_are_a_gap_only_among_requirements(title, 
         ("missing-exception-flow", "If the drawer is full, the clerk is told."),
         ("missing-exception-flow", "若余额不足，改用现金。"),
         ("missing-acceptance", "Stimulus: a scan. Response: its price."),
+        ("missing-goals", "引言\n\n排队很久。"),
         ("missing-goals", "## Introduction\nQueues are long."),
     ],
 )

@@ -81,6 +81,10 @@ def test_a_document_away_from_all_its_files_gets_one_guess():
         ("| Id | Need |\n|-|-|\n| FR-PAY-01 | a |\n| FR-PAY-02 | b |\n| FR-PAY-04 | c |\n", ["FR-PAY-04"]),
         ("## 2.1 A\n## 2.2 B\n2.3 It has no title.\n## 2.4 C\n", []),
         ("# 1 A\n# 2 B\n## 3.1 C\n# 4 D\n", []),
+        (
+            "1) Aim.\n2) Scan.\n\nIf it fails:\n\n1. Wipe.\n2. Wait.\n3. Retry.\n\nThen go on.\n\n3) Pay.\n",
+            [],
+        ),
         ("1. Scan.\n1. Pay.\n1. Leave.\n", []),
         ("1. Scan.\n   1. Aim.\n   2. Hold.\n2. Pay.\n\nThen again.\n\n1. Go.\n2. Stop.\n", []),
         ("- R1 a\n- R2 b\n- R4 c\n\nR3 was dropped.\n", []),
@@ -109,6 +113,9 @@ def test_gaps_in_numbering(text, names):
         ("Pick at least two options:\n\n- A\n- B\n- C\n", None),
         ("There are nine types, including: cash, card.", None),
         ("第二步：扫码、付款、离开。", None),
+        ("Phase 2 features:\n\n- Cards\n- Cash\n- Credit\n", None),
+        ("We ship these tier 2 features: cards, cash and credit.", None),
+        ("It has four steps:\n\n1. Scan\n2. Pay\n\na) by card\n\nb) in cash\n\n3. Leave\n", None),
     ],
 )
 def test_counts(text, listed):
@@ -205,6 +212,20 @@ def test_an_extracted_section_can_be_empty_but_a_cover_is_not():
     text = "Acme Ltd.\nReturns\n3 May 2027\n1 Scope\nPhones.\n2 Speed\n3 Safety\nLocks.\n"
     headings = [(2, 1), (3, 1), (4, 1), (6, 1), (7, 1)]
     assert where(text, "empty-section", format="docx", headings=headings) == [(6, "minor")]
+
+
+def test_what_is_only_styled_as_a_heading_fills_its_section():
+    lines = [
+        "1 界面",
+        "1.1 首页 [picture]",
+        "1.2 设置",
+        "[picture: 草图]",
+        "1.3 帮助",
+        "可以查看说明；",
+        "1.4 关于",
+    ]
+    headings = [(number, 2 if number == 6 else 1) for number in range(1, 8)]
+    assert where("\n".join(lines), "empty-section", format="docx", headings=headings) == [(7, "minor")]
 
 
 @pytest.mark.parametrize(

@@ -57,9 +57,6 @@ _STORY = re.compile(
 _PREDICATE = re.compile(
     r"\b(?:is|are|be|remains?|stays?|feels?|looks?)(?: (?:\w+ly|very|as|\w+,|\w+ and))*\s+$"
 )
-_ENDS_CLAUSE = re.compile(r"\s*(?:[，。；、,.;|]|且|$)")
-_CONDITION = re.compile(r"\b(?:if|when|whenever|unless|until|once|after)\b[^,;]*$|(?:如果|若|当)[^，；]*$")
-_ENDS_CONDITION = re.compile(r"[^，。；|]{0,8}(?<![及实同小])[时后则]")
 _ENABLES = re.compile(r"\b(?:can|able to|enabl\w+|allow\w*|lets?|helps?|to provide|to make)\b|可以|能够|便于")
 _MANNER = re.compile(
     r"(?:quick|rapid|easi|efficient|seamless|smooth|convenient|effortless|intuitive)ly"
@@ -106,8 +103,8 @@ def is_required(search: Search, statement: Statement, match: re.Match[str]) -> b
         return True
     if not search.outline.is_long:
         return statement.shape != "paragraph" or count_words(folded) <= _ESSAY_WORDS
-    is_listed = bool(binding_section) and statement.shape != "paragraph"
-    return is_listed and (binds or _carries_the_point(statement, match))
+    # A long document describes and sums up, and makes such words precise in some other place.
+    return binds and bool(binding_section) and statement.shape != "paragraph"
 
 
 def _is_wish(statement: Statement) -> bool:
@@ -131,19 +128,3 @@ def _is_incidental(statement: Statement, match: re.Match[str]) -> bool:
     # "It must be reliable." announces the figure that comes next.
     announces = _PREDICATE.search(folded, start, match.start()) and end - match.end() <= 1
     return bool(announces and has_quantity(folded[end : statement.sentence_at(end)[1]]))
-
-
-def _carries_the_point(statement: Statement, match: re.Match[str]) -> bool:
-    """Whether the word is what is asked for, or when. Elsewhere in a list it only labels a feature."""
-    folded = statement.folded
-    start, _ = statement.sentence_at(match.start())
-    if match[0].isascii():
-        placed = _PREDICATE.search(folded, start, match.start()) or (
-            match[0].endswith("ly") and _ENDS_CLAUSE.match(folded, match.end())
-        )
-    else:
-        has_subject = folded[: match.start()][-1:].isalpha()
-        placed = (has_subject and _ENDS_CLAUSE.match(folded, match.end())) or _ENDS_CONDITION.match(
-            folded, match.end()
-        )
-    return bool(placed or _CONDITION.search(folded, start, match.start()))

@@ -10,13 +10,13 @@ from engine.language import HAN, translate
 
 _SPELT = ("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 # "We asked five users:" introduces what they said, so only nouns that name a list's own members count.
-_MEMBERS = (
-    "(?:step|stage|phase|part|option|way|type|kind|mode|state|role|goal|rule|reason|case|level|tier"
+_MEMBER = (
+    "step|stage|phase|part|option|way|type|kind|mode|state|role|goal|rule|reason|case|level|tier"
     "|thing|field|component|module|feature|requirement|condition|scenario|method|section|area|item"
     "|point|action|channel|plan|principle|problem|risk|metric|layer|change|task|value|outcome"
-    "|milestone|objective|question|format|check)s"
-    "|categories|statuses|approaches|criteria|properties|priorities"
+    "|milestone|objective|question|format|check"
 )
+_MEMBERS = f"(?:{_MEMBER})s|categories|statuses|approaches|criteria|properties|priorities"
 _COUNT = re.compile(
     rf"(?<![\w.,$-])(?P<cue>(?:following|these) )?(?P<en>[2-9]|1\d|{'|'.join(_SPELT)}) "
     r"(?:(?!of )[a-z-]+ ){0,2}?"
@@ -28,6 +28,8 @@ _NOT_THE_TOTAL = re.compile(
     r"(?:\b(?:least|most|than|to|or|any|first|last|next|top|about|every|after|within|other)"
     r"|至少|最多|超过|[任前后另到至]|任意|任选|其中)\s*$"
 )
+_NAMED_BY_NUMBER = re.compile(rf"(?!The|All)[A-Z][a-z]+ $|\b(?:{_MEMBER}|version|release|sprint|week) $")
+"""The 2 of "Phase 2 features" counts nothing."""
 _GIVES_EXAMPLES = re.compile(
     r"\b(?:including|such as|for example|e\.g|etc|among|notably)\b|例如|比如|等(?!级)|…|\.\.\."
 )
@@ -46,7 +48,10 @@ def find_wrong_counts(search: Search) -> Iterator[Fault]:
             # Two counts in a sentence may add up, or multiply.
             if sum(start <= other.start() < end for other in matches) > 1:
                 continue
-            if _NOT_THE_TOTAL.search(statement.folded, max(start, match.start() - 12), match.start()):
+            before = max(start, match.start() - 12), match.start()
+            if _NOT_THE_TOTAL.search(statement.folded, *before):
+                continue
+            if not match["cue"] and _NAMED_BY_NUMBER.search(statement.text, *before):
                 continue
             if _GIVES_EXAMPLES.search(statement.folded, start, end):
                 continue
@@ -107,5 +112,8 @@ def _below(statements: list[Statement], index: int) -> list[int]:
         depth = depth or item.depth
         # An item's second paragraph has no marker, and so starts with its own text.
         marker = item.raw[: len(item.text) - len(item.text.lstrip())]
+        # Numbering that goes on past other text leaves it open whether that text holds members too.
+        if counts and re.match(rf"\W*{count + 1}\b", marker):
+            return []
         count += item.depth == depth and bool(re.search(r"[^\s*_`\[]|\*\s", marker))
     return [*counts, count]

@@ -30,6 +30,8 @@ _NO_PROMISE = re.compile(
     r"\b[a-z]+(?:\.[a-z]+)+|增加(?=[^，。；]{1,10}(?:功能|入口|按钮|选项|字段)(?:[，。；\s]|$))"
 )
 _POINTS_TO_MEASURE = re.compile(r"\b(?:measured|metric|kpi|tracked|baseline)\b|指标|衡量|基线|口径")
+_LONGEST_PROSE_GOAL = 50
+"""In words. A longer paragraph explains the goals."""
 
 
 def find_unmeasured(search: Search) -> Iterator[Fault]:
@@ -80,7 +82,12 @@ def _goals_among(group: list[Statement]) -> list[Statement]:
     """Where there is a list or a table, the prose around it only introduces the goals."""
     items = [statement for statement in group if statement.shape != "paragraph" or _is_numbered(statement)]
     nested = {detail for statement in items for detail in statement.details}
-    return [goal for statement in items or group if statement not in nested for goal in _by_line(statement)]
+    goals = (goal for statement in items or group if statement not in nested for goal in _by_line(statement))
+    return [goal for goal in goals if not _is_prose(goal) or count_words(goal.text) <= _LONGEST_PROSE_GOAL]
+
+
+def _is_prose(statement: Statement) -> bool:
+    return statement.shape == "paragraph" and not statement.label and not _is_numbered(statement)
 
 
 def _is_numbered(statement: Statement) -> bool:
@@ -113,16 +120,15 @@ def _judge(
     has_table = any(goal.shape == "row" for goal in goals)
 
     def in_doubt(goal: Statement) -> bool:
-        is_prose = goal.shape == "paragraph" and not goal.label and not _is_numbered(goal)
         excused = _POINTS_TO_MEASURE.search(texts[goal]) or _CHECKABLE.search(texts[goal])
         has_date = has_quantity(texts[goal])
         above_table = goal.shape != "row" and has_table
         measured_apart = above_table or has_target_lines or metrics_elsewhere
-        return bool(is_prose or excused or has_date or measured_apart or goal not in wishes)
+        return bool(_is_prose(goal) or excused or has_date or measured_apart or goal not in wishes)
 
     if len(bare) < len(goals):
         for goal in bare:
-            stands_out = len(bare) * 2 <= len(goals) and count_words(texts[goal]) >= 5
+            stands_out = len(bare) * 2 <= len(goals) and count_words(texts[goal]) >= 5 and not _is_prose(goal)
             if goal in wishes or (stands_out and not _CHECKABLE.search(texts[goal])):
                 yield _finding(search, [goal], probable=in_doubt(goal))
     # With no number anywhere it is one habit, so one finding. A list of deliverables needs no numbers.

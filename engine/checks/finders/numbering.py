@@ -24,7 +24,7 @@ _ALSO_LEVELS = ("P", "Q", "H", "L", "S", "V")  # P0, Q3, H1, L2, S3 and V2 are s
 _HEADING_NUMBER = re.compile(
     rf"[\s#*]*(?:第\s*({NUMBER})\s*[章节]|((?:\d\d?\.)*\d\d?)(?:[.、]|(?=\s)|(?<=\.\d)(?=\w))(?!\d)|({NUMBER})、)"
 )
-_ITEM_NUMBER = re.compile(rf"([ \t>]*[(（]?)({NUMBER})(?:[.)]\s|[、）])")
+_ITEM_NUMBER = re.compile(rf"([ \t>]*[(（]?)({NUMBER})([.)](?=\s)|[、）])")
 _MOST_SKIPPED = 2
 """A longer jump starts another range, as from 7 to 10, or is not numbering at all."""
 
@@ -158,7 +158,7 @@ def _lists(outline: Outline) -> Iterator[list[_Numbered]]:
     lists: dict[object, list[_Numbered]] = defaultdict(list)
     for statement in outline.statements:
         if statement.shape == "item" and (match := _ITEM_NUMBER.match(statement.raw)):
-            key = statement.section, statement.depth, match[1], match[2].isdecimal()
+            key = statement.section, statement.depth, match[1], match[2].isdecimal(), match[3]
             if match[2] == "1" and lists[key] and lists[key][-1].number != "1":
                 yield lists.pop(key)
             lists[key].append(_Numbered(statement, 0, "", match[2]))

@@ -22,7 +22,11 @@ def find_missing_section(search: Search) -> Iterator[Fault]:
     if present := {section for section in outline.sections if heading.search(section.title)}:
         yield from _unfilled(search, present)
         return
-    if any(heading.search(item.label) or phrase.search(item.folded) for item in outline.statements):
+    # A heading that was typed as plain text is a label, or a line with nothing else on it.
+    if any(
+        heading.search(item.label) or heading.fullmatch(item.folded.strip()) or phrase.search(item.folded)
+        for item in outline.statements
+    ):
         return
     if rule.pattern and re.search(rule.pattern, outline.prose, re.I | re.M):
         return
@@ -63,11 +67,15 @@ def find_empty_sections(search: Search) -> Iterator[Fault]:
     statements = search.outline.statements
     # A cover page is set in large type, which reads as one heading after another.
     body = statements if search.outline.is_markdown else dropwhile(_could_be_on_cover, statements)
+    # 3.1 is a part of 3, whatever level its heading was given.
+    parents = {number.rpartition(".")[0] for number in map(heading_number, statements) if number}
     for heading in body:
         section = heading.section
         if heading.shape != "heading" or section.filled or section.level == LABEL_LEVEL:
             continue
-        says_it_all = count_words(section.title) > 7 or re.search(r"[:：]\s*\S", section.title)
+        says_it_all = count_words(section.title) > 7 or re.search(r"[:：]\s*\S|[;；。]$", section.title)
+        if heading_number(heading) in parents:
+            continue
         if section.title not in _FILLED_BY_TOOLS and not says_it_all and search.covers(heading):
             title = " ".join(heading.text.split("\n")[0].split())
             yield Fault(
