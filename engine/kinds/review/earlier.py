@@ -27,7 +27,7 @@ def read_result(path: Path) -> _Reviewed:
         if (result := _Reviewed.model_validate_json(read_text(path))).kind == "review":
             return result
     raise InputError(
-        f"{path} is not the JSON result of a review. Make one with `moot review FILE --out {path.name}`."
+        f"{path} is not the JSON result of a review. Make one with `moot review FILE --out RESULT.json`."
     )
 
 

@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -190,7 +191,7 @@ def _refuse_if_changed(
         raise InputError(f"There is no file {name}. Run this in the folder where you ran the review.")
     if (text := load_document(name, encoding).text) == document.text:
         return
-    again = f"`moot review {relative_path(name)} --since {run_id}`"
+    again = f"`moot review {shlex.quote(relative_path(name))} --since {run_id}`"
     if applied := _applied(document.text, text, findings):
         raise InputError(
             f"{name} already has the patches of {', '.join(applied)} applied, and has not changed in any "

@@ -88,7 +88,7 @@ async def match(context: TurnContext, lines: Lines, standing: Standing) -> Turn:
         for key in list(keys):
             table = matched.rulings if key.startswith("R") else matched.baseline
             free = [o for o in standing.unmatched if o.id not in table and not standing.baseline[o.id]]
-            alike = [o for o in free if _is_at(spare[key], o, lines.line_of(o.target))]
+            alike = [o for o in free if _is_at(spare[key], o, lines)]
             if spare[key].quote and len(alike) == 1:
                 table[alike[0].id] = int(key[1:]) - 1
                 del spare[key]
@@ -149,10 +149,15 @@ def _ruling(context: TurnContext, finding_id: str, known: KnownFinding) -> Move:
     return Move.ruling(finding_id, PERSON, context.step.round, outcome, reason)
 
 
-def _is_at(known: KnownFinding, finding: Objection, line: str) -> bool:
-    same_file = file_key(known.file) == file_key(finding.source or "")
-    quotes = one_line(line), one_line(finding.quote or "")
-    return same_file and known.check == finding.check and one_line(known.quote or "") in quotes
+def _is_at(known: KnownFinding, finding: Objection, lines: Lines) -> bool:
+    if file_key(known.file) != file_key(finding.source or "") or known.check != finding.check:
+        return False
+    quote, line = one_line(known.quote or ""), one_line(lines.line_of(finding.target))
+    if quote in (line, one_line(finding.quote or "")):
+        return True
+    # The few words of a patch tell its line if they stand in no other.
+    text = next(document.text for document in lines.documents if document.name == finding.source)
+    return quote in line and one_line(text).count(quote) == 1
 
 
 def _aim(finding: Objection) -> tuple[str, str, str | None, str]:

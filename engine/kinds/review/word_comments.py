@@ -125,7 +125,8 @@ class _Body:
 
     def anchor(self, comment: Comment, key: str) -> None:
         """Mark the quoted words, or else the whole of the paragraphs."""
-        paragraphs = [own for own in map(self._own, comment.origins) if own is not None and self._texts(own)]
+        owns = set(map(self._own, comment.origins))
+        paragraphs = [each for each in self._paragraphs if each in owns and self._texts(each)]
         paragraphs = paragraphs or [next(filter(self._texts, self._paragraphs), self._paragraphs[0])]
         start, end = (self._root.makeelement(f"{self.w}commentRange{side}") for side in ("Start", "End"))
         reference = self._root.makeelement(f"{self.w}r")
@@ -144,7 +145,7 @@ class _Body:
             )
         else:
             paragraph.insert(int(paragraph.find(f"{self.w}pPr") is not None), start)
-            paragraph.extend([end, reference])
+            paragraphs[-1].extend([end, reference])
 
     def _own(self, origin: Element) -> Element | None:
         """The paragraph in this tree. For a note or a text box, the one that holds its anchor."""

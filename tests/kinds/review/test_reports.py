@@ -92,12 +92,14 @@ def test_a_reviewed_docx_is_copied_with_anchored_comments(review, strict):
         finding(prose, "Too short.", "seven days", "a week"),
         finding(row, "多少？", "每天", "每日"),
         finding("DOC", "No goal."),
+        finding(row, "谁来收？"),
     ]
     review(findings, "--out", "copy.docx", files=["spec.docx"])
     assert anchored("copy.docx") == {
         "O1": "seven days",
         "O2": "每天",
         "O3": "Members borrow a tool for seven days at most, see fees",
+        "O4": "费用逾期每天收费",
     }
     assert load_document("copy.docx").text == load_document("spec.docx").text
     with ZipFile("spec.docx") as old, ZipFile("copy.docx") as new:

@@ -78,8 +78,9 @@ def test_a_comment_in_the_file_silences_a_reviewer_s_finding_too(review):
     assert by_id(result, "outcome") == {"O1": ("overruled",), "O2": ("upheld",)}
 
 
-def test_a_reworded_finding_of_the_same_check_and_line_stays_in_the_baseline(review, endpoint):
-    review([finding("L4", "The fee has no amount.")], "--out", "base.json")
+@pytest.mark.parametrize("patch", [(), ("a fee", "a set fee")])
+def test_a_reworded_finding_of_the_same_check_and_line_stays_in_the_baseline(review, endpoint, patch):
+    review([finding("L4", "The fee has no amount.", *patch)], "--out", "base.json")
     endpoint.on(task="match", reply={"pairs": []})
     result = review(
         [finding("L4", "How much is it?"), finding("L3", "Which days?")], "--baseline", "base.json"
