@@ -251,6 +251,7 @@ def test_a_dropped_option_takes_its_workings_and_objections_along(moot, endpoint
     assert moot(*DECIDE).json["objections"][0]["outcome"] == "upheld"
     assert moot("revise", "last", "--drop-option", OWN).code == 2
     assert moot("revise", "last", "--drop-option", "Pigeons").code == 2
+    assert "is already an option" in moot("revise", "last", "--option", OWN).err
     endpoint.on("writer", "workings", {"workings": [], "obsolete": []})
     endpoint.on("writer", "cases", lambda seen: seen.fill())
     result = moot("revise", "last", "--drop-option", OWN, "--option", "Stay", "--json").json

@@ -48,9 +48,10 @@ class DecisionKind(DecisionSubject, DecisionAgenda, DecisionOutcome):
             raise InputError(
                 f"'{unknown[0]}' is not an option of that run. Type it as it stands there: {known}."
             )
-        options = [
-            option for option in distinct([*earlier, *change.options], "--option") if option not in dropped
-        ]
+        added = distinct(change.options, "--option")
+        if again := next((option for option in added if option in earlier), None):
+            raise InputError(f"'{again}' is already an option of that run. Leave that --option out.")
+        options = [option for option in [*earlier, *added] if option not in dropped]
         if dropped and len(options) < 2:
             raise InputError("That would leave fewer than two options. Drop fewer, or add one with --option.")
         self.inputs.brief.options = _checked_options(options)
