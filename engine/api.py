@@ -63,19 +63,36 @@ def run_job(**options: Any) -> Result:
     return _wait(_new_job(**options))
 
 
-def revise(run: str, change: str = "", **options: Any) -> Result:
+def revise(
+    run: str,
+    change: str = "",
+    *,
+    must: Sequence[str] = (),
+    drop_must: Sequence[str] = (),
+    options: Sequence[str] = (),
+    drop_options: Sequence[str] = (),
+    sources: Sequence[str] = (),
+    edited: str | Path | None = None,
+    name: str | None = None,
+    rounds: int | None = None,
+    fail_on: Severity | None = None,
+    watcher: Watcher | None = None,
+    **flags: Any,
+) -> Result:
     """Make a child run in which `change` is binding. It uses the parent's models unless others are named.
 
     `run` may also be a decision record's file, which is reopened.
-
-    Takes `must`, `drop_must`, `options`, `drop_options`, `sources`, `edited`, `name` and `rounds`.
     """
-    return _wait(_revision(run, change, **options))
+    work = _revision(
+        run, change, must=must, drop_must=drop_must, options=options, drop_options=drop_options,
+        sources=sources, edited=edited, name=name, rounds=rounds, fail_on=fail_on, watcher=watcher, **flags,
+    )  # fmt: skip
+    return _wait(work)
 
 
-def resume(run: str, **options: Any) -> Result:
+def resume(run: str, *, watcher: Watcher | None = None, **flags: Any) -> Result:
     """Finish a run from its frozen inputs. A finished run is returned as it is."""
-    return _wait(_resumption(run, **options))
+    return _wait(_resumption(run, watcher=watcher, **flags))
 
 
 async def adecide(question: str, **options: Any) -> Result:

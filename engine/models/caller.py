@@ -25,8 +25,8 @@ from engine.records.base import CODE
 from engine.records.events import Call, Event, Fault, Rejection
 from engine.settings import provider_of
 
-Salvage = Callable[[str, str, Callable[[Call], bool]], Call | None]
-"""Given a role, a task and a test, a paid call that was recorded under an older kind of key."""
+Salvage = Callable[[str, str, str, Callable[[Call], bool]], Call | None]
+"""Given a role, a task, its prompt and a test, a paid call that was recorded under an older kind of key."""
 
 _ROOM_TO_THINK = 4096
 _MOST_ROOM_TO_THINK = 65_536
@@ -84,7 +84,10 @@ class Caller:
             recalled = self._journal.recall(key)
             if not recalled and attempt == 1 and self._salvage:
                 recalled = self._salvage(
-                    request.role, request.task, lambda call: not _judge(call, request).problems
+                    request.role,
+                    request.task,
+                    request.prompt,
+                    lambda call: not _judge(call, request).problems,
                 )
             thinking = max(route.endpoint.thinking_tokens, self._pool.thinking_tokens[route.name])
             call = recalled or await self._call(route, request, key, messages, room)

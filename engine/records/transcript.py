@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import SerializeAsAny
 
 from engine.records.base import PERSON, Level, Record, StopReason
-from engine.records.entries import AnEntry, Entry, latest
+from engine.records.entries import AnEntry, Entry, as_notes, latest
 from engine.records.evidence import Fact, Source
 from engine.records.objection import Move, Objection
 
@@ -85,6 +85,11 @@ class Turn(Record):
     moves: list[Move] = []
     entries: list[SerializeAsAny[Entry]] = []
     warnings: list[str] = []
+
+    @property
+    def notes(self) -> dict[str, Any]:
+        """The entries as plain values, which a `Watcher` written for the first release reads."""
+        return as_notes(self.entries)
 
 
 @dataclass

@@ -30,7 +30,7 @@ def event_json(events: Sequence[Event], number: int) -> dict[str, Any]:
     event = event_at(events, number)
     fields = {"event": number, **event.model_dump(), "timestamp": event.timestamp.isoformat()}
     if isinstance(event.content, Spoke):
-        fields["content"]["turn"]["notes"] = as_notes(event.content.turn.entries)
+        fields["content"]["turn"]["notes"] = event.content.turn.notes
     return fields
 
 

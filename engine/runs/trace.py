@@ -14,7 +14,7 @@ from engine.evidence.library import with_passages
 from engine.records.events import Call, Event, Restarted, Spoke
 from engine.records.transcript import Turn
 from engine.runs.disk import cannot_write, encode
-from engine.runs.format_1.unfinished import spends_calls
+from engine.runs.format_1.unfinished import answers, spends_calls
 
 Listener = Callable[[Event], None]
 
@@ -114,10 +114,10 @@ class Trace:
     def recall(self, key: str) -> Call | None:
         return self._calls.get(key)
 
-    def salvage(self, role: str, task: str, fits: Callable[[Call], bool]) -> Call | None:
+    def salvage(self, role: str, task: str, prompt: str, fits: Callable[[Call], bool]) -> Call | None:
         """A reply that format 1 paid for, in the turn that the role is still taking. Each is given once."""
         unspent = self._unspent.get(role, [])
-        found = next((call for call in unspent if call.task == task and fits(call)), None)
+        found = next((call for call in unspent if answers(call, task, prompt) and fits(call)), None)
         if found:
             unspent.remove(found)
         return found

@@ -1,6 +1,7 @@
 """What release ff5042a left unfinished is resumed, and nothing that it wrote is lost."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -26,6 +27,10 @@ def resume(moot, endpoint, name):
 
 def trace_of(name):
     return Path(".moot/runs", RUNS[name], "trace.jsonl")
+
+
+def paid_calls(name, task):
+    return [event["content"] for event in stored_events(name, "call") if event["content"]["task"] == task]
 
 
 def kill_after(name, task, nth=1):
@@ -89,7 +94,7 @@ def test_a_paid_reply_of_the_unfinished_turn_is_used(moot, endpoint, name, role,
 
 def test_a_paid_review_is_used_for_its_own_round_only(moot, endpoint):
     kill_after("decision", "review")
-    [paid, *_] = [e["content"] for e in stored_events("decision", "call") if e["content"]["task"] == "review"]
+    paid = paid_calls("decision", "review")[0]
     endpoint.on("reviewer", "review", NOTHING)
     result = resume(moot, endpoint, "decision")
     assert [o["problem"] for o in result["objections"]] == [
@@ -98,10 +103,45 @@ def test_a_paid_review_is_used_for_its_own_round_only(moot, endpoint):
     assert len(endpoint.asked("reviewer", "review")) == result["rounds"] - 1 > 0
 
 
-def test_a_reply_that_could_answer_either_of_two_requests_answers_neither(moot, endpoint):
+def test_a_paid_module_is_used_for_that_module_only(moot, endpoint):
     kill_after("prd", "module")
+    paid = paid_calls("prd", "module")[0]
+    [written] = re.findall(r"Specify module (M\d)", paid["messages"][1]["content"])
     sound_prd(endpoint)
-    assert resume(moot, endpoint, "prd")["status"] == "complete"
+    endpoint.on("reviewer", "review", NOTHING)
+    requirements = resume(moot, endpoint, "prd")["prd"]["requirements"]
+    [asked] = endpoint.asked("writer", "module")
+    assert f"Specify module {written}" not in asked.text
+    assert [r["statement"] for r in requirements if r["module"] == written] == [
+        r["statement"] for r in json.loads(paid["reply"])["requirements"]
+    ]
+
+
+def test_a_paid_ruling_is_used_for_its_order_of_the_options_only(moot, endpoint):
+    kill_after("decision", "decide")
+    paid = paid_calls("decision", "decide")[0]
+    endpoint.on("arbiter", "decide", {"ruling": json.loads(paid["reply"])["ruling"]})
+    assert resume(moot, endpoint, "decision")["decision"]["order_stable"]
+    [asked] = endpoint.asked("arbiter", "decide")
+    was, now = (
+        re.findall(r"^\[OPT\d\]", text, re.M) for text in (paid["messages"][1]["content"], asked.text)
+    )
+    assert now == was[::-1] != was
+
+
+def test_paid_research_is_used_for_its_angle_only(moot, endpoint):
+    kill_after("document", "research")
+    resume(moot, endpoint, "document")
+    _, *others = (call["messages"][1]["content"] for call in paid_calls("document", "research"))
+    asked = [seen.text for seen in endpoint.asked("researcher", "research")]
+    was, now = (sorted(re.findall("Look for: .*", "\n".join(texts))) for texts in (others, asked))
+    assert now == was != []
+
+
+def test_a_reply_to_a_reworded_task_could_answer_either_of_two_requests_and_answers_neither(moot, endpoint):
+    kill_after("every-task", "module")
+    sound_prd(endpoint)
+    assert resume(moot, endpoint, "every-task")["status"] == "complete"
     assert len(endpoint.asked("writer", "module")) == 2
 
 

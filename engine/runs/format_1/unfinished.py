@@ -1,5 +1,6 @@
 """What a run that stopped in format 1 can keep when it goes on."""
 
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -14,6 +15,14 @@ _ONCE_A_TURN = {
 }  # fmt: skip
 _KEYED_BY_ID = {"answer", "cases", "check", "defend", "recheck", "rule", "sections"}
 """A reply to one of these names what it is about, so it passes no other request's schema."""
+_OPENING_OF_TASK = r"^# Your task\n(.*)"
+_MARKS = {
+    "decide": r'^\[OPT\d+\]|^<data name="two earlier rulings">',
+    "module": _OPENING_OF_TASK,
+    "research": _OPENING_OF_TASK,
+    "review": _OPENING_OF_TASK,
+}
+"""What tells a turn's prompts apart, then as now: the options' order, the module, the angle, the stance."""
 _IN_PARTS = ("You see one part of", "You look across it")
 """From the prompts of a review that was shared among several calls."""
 
@@ -49,7 +58,7 @@ def spends_calls(spoke: Spoke) -> bool:
 
 
 def unspent_calls(inputs: Inputs, events: Sequence[Event]) -> dict[str, list[Call]]:
-    """By role, the paid replies that no turn has used, where the task tells which request each answers.
+    """By role, the paid replies that no turn has used, where it can be told which request each answers.
 
     Their keys are hashes of prompts that have since changed.
     """
@@ -70,15 +79,26 @@ def unspent_calls(inputs: Inputs, events: Sequence[Event]) -> dict[str, list[Cal
     }
 
 
+def answers(call: Call, task: str, prompt: str) -> bool:
+    """Whether one of the unspent calls was asked what `prompt` asks."""
+    marks = re.compile(_MARKS.get(task, r"\A"), re.M)
+    return call.task == task and marks.findall(call.messages[1]["content"]) == marks.findall(prompt)
+
+
 def _is_identifiable(call: Call, of_its_turn: Sequence[Call], inputs: Inputs) -> bool:
     if call.key.endswith("-truncated"):
         return False
-    if call.task == "research":
-        # A template has several angles, and sources that were searched had several readers.
-        return inputs.template is None and all(other.task != "queries" for other in of_its_turn)
-    if call.task == "review":
-        reviewers = inputs.votes * sum(any(not c.rule_only for c in one.checks) for one in inputs.checklists)
-        reworded = "review" in inputs.roles.get("reviewer", {}).get("tasks", {})
-        in_parts = any(words in sent["content"] for words in _IN_PARTS for sent in call.messages)
-        return reviewers == 1 and not reworded and not in_parts
-    return call.task in _ONCE_A_TURN | _KEYED_BY_ID
+    # A project's own wording of a task may open alike for every request.
+    reworded = any(call.task in role.get("tasks", {}) for role in inputs.roles.values())
+    match call.task:
+        case "research":
+            # Sources that were searched had several readers, who are now given other passages.
+            searched = any(other.task == "queries" for other in of_its_turn)
+            return not searched and not (reworded and inputs.template)
+        case "review":
+            stances = [(one.stance, one.incentive) for one in inputs.checklists]
+            in_parts = any(words in sent["content"] for words in _IN_PARTS for sent in call.messages)
+            return len(set(stances)) == len(stances) and not reworded and not in_parts
+        case "module":
+            return not reworded
+    return call.task in _ONCE_A_TURN | _KEYED_BY_ID | _MARKS.keys()
