@@ -97,7 +97,8 @@ class TextLoader(yaml.SafeLoader):
             return False
         if _THOUSANDS.match(ahead) and (not before.isdigit() or ahead[1] == "0"):
             return True
-        if self._key in _NAME_KEYS or self._text[token.start_mark.index - 2 : token.start_mark.index] == ": ":
+        is_value = self._text[token.start_mark.index - 2 : token.start_mark.index] == ": "
+        if self._key in _NAME_KEYS or (is_value and re.match(r",[^,}\]]+:", ahead)):
             return False
         number = re.findall(r"[\d.]+$", before)[0] + re.findall(r"^,\d+", ahead)[0]
         raise TypingError(

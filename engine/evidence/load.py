@@ -187,7 +187,7 @@ class _Loader:
         for path, cause in causes.items():
             if cause:
                 skipped.setdefault(cause, []).append(path)
-        lists = [f"{self._listed(paths, folder)} ({cause})" for cause, paths in skipped.items()]
+        lists = [self._listed(paths, folder, cause) for cause, paths in skipped.items()]
         if all(causes.values()):
             detail = f" Skipped: {'; '.join(lists)}." if lists else ""
             raise InputError(
@@ -224,8 +224,10 @@ class _Loader:
         self._bytes += 0 if _URL.match(path) else _text_bytes(Path(path))
         _check_total(self._bytes, printable(given))
 
-    def _listed(self, paths: Sequence[Path], folder: Path) -> str:
-        return _brief_list([printable(str(path.relative_to(folder))) for path in paths], self._lang)
+    def _listed(self, paths: Sequence[Path], folder: Path, cause: str) -> str:
+        names = [printable(str(path.relative_to(folder))) for path in paths]
+        are_secrets = cause == translate(self._lang, _SKIPS["credential"])
+        return f"{', '.join(names) if are_secrets else _brief_list(names, self._lang)} ({cause})"
 
 
 def _text_bytes(path: Path) -> int:

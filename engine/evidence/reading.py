@@ -22,11 +22,11 @@ _SUFFIXES = {
     "odt": ".odt .ott .fodt",
     "rtf": ".rtf",
     "xlsx": ".xlsx .xlsm .xltx",
-    "ods": ".ods .ots",
+    "ods": ".ods .ots .fods",
     "pptx": ".pptx .pptm .ppsx .potx",
     "html": ".html .htm .xhtml",
     "json": ".json .jsonl .ndjson",
-    "mail": ".eml .mbox",
+    "mail": ".eml .mbox .mht .mhtml",
     "outlook": ".msg",
     "slack": ".zip",
     "transcript": ".vtt .srt",
@@ -47,11 +47,11 @@ _READERS = {
 }
 _MAIL_READERS = {"mail": "mime", "outlook": "outlook"}
 _OTHER_SUFFIXES = {
-    Cause.OTHER_DOCUMENT: ".doc .pages .wps",
+    Cause.OTHER_DOCUMENT: ".doc .pages .wps .epub",
     Cause.OTHER_SHEET: ".xls .xlsb .numbers .et",
     Cause.SLIDES: ".ppt .odp",
     Cause.ARCHIVE: ".gz .tgz .tar .7z .rar",
-    Cause.MEDIA: ".png .jpg .jpeg .gif .webp .heic .bmp .tif .tiff .svg .ico .mp3 .mp4 .mov",
+    Cause.MEDIA: ".png .jpg .jpeg .gif .webp .heic .avif .bmp .tif .tiff .svg .ico .mp3 .m4a .wav .mp4 .mov",
 }
 _UNSUPPORTED = {suffix: cause for cause, suffixes in _OTHER_SUFFIXES.items() for suffix in suffixes.split()}
 _MAILBOX = re.compile(rb"From \S{1,300} +\w{3} \w{3} +\d\d? \d\d:\d\d")

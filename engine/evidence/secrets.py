@@ -12,7 +12,8 @@ MASK = "[masked key]"
 _MASKED = translatable("a key or password was masked")
 
 _SECRET_FILES = """*.env *.env.* *.pem *.key *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx *.tfvars *.tfstate*
-    id_rsa* id_dsa* id_ecdsa* id_ed25519* kubeconfig* _netrc client_secret* service[-_]account*.json"""
+    id_rsa* id_dsa* id_ecdsa* id_ed25519* kubeconfig* _netrc client_secret* service*account*.json
+    htpasswd"""
 _SECRET_FILE = re.compile("|".join(map(glob_pattern, _SECRET_FILES.split())))
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|密码|密钥|[^\W\d_a-zA-Z]")
 _SECRET_WORD = re.compile(r"credentials?|creds|secrets?|passwords?|passwd|(?:api|access)keys?|密码|密钥")
@@ -43,6 +44,8 @@ _IN_CONTEXT = [
     for pattern in (
         r"""://[^\s:/@"\\]{0,100}+:(?![$<{*%])([^\s/"\\,]{1,200})@(?=[\w\[])""",
         r"hooks\.slack\.com/services/\w{1,20}/\w{1,20}/(\w{16,})",
+        r"[?&](?:sig|X-Amz-Signature)=([\w%+/]{30,}=*)",
+        r"<(?i:password|passwd)>(?![$<{*%])([^\s<]{6,200})</",
         r"Bearer +(?=[\w.~+/-]{0,80}\d)([\w.~+/-]{20,}=*)",
         r"""uthorization["']?: *["']?Basic +([A-Za-z0-9+/]{12,}=*)""",
     )
@@ -52,8 +55,8 @@ _PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY[A-Z ]{0,10}---
 _KEY_LINE = re.compile(r"(?<![\\A-Za-z0-9+/])[A-Za-z0-9+/=]{32,}|(?<=\\[nr])[A-Za-z0-9+/=]{32,}")
 _LAST_KEY_LINE = re.compile(r"""(?:[\s>"'#]|\\[nr]|\[older\])++([A-Za-z0-9+/=]+)""")
 _LONGEST_PRIVATE_KEY = 20_000
-_PASSWORD_NAMES = ("password", "passwd", "passphrase", "pwd", "密码", "口令")
-_KEY_NAMES = ("secret", "token", "key", "密钥")
+_PASSWORD_NAMES = ("password", "passwd", "passphrase", "pwd", "db_pass", "smtp_pass", "密码", "口令")
+_KEY_NAMES = ("secret", "token", "key_base", "key", "密钥")
 _KEY_KIND = re.compile(r"(?:api|access|secret|private|account|app|signing|encryption)[ _-]?$")
 _ASSIGNED = re.compile(
     f"(?P<name>{'|'.join((*_PASSWORD_NAMES, *_KEY_NAMES))})"
@@ -134,7 +137,9 @@ def _assignments(text: str) -> Iterator[re.Match[str]]:
     for label in filter(lowered.__contains__, (*_PASSWORD_NAMES, *_KEY_NAMES)):
         for found in re.finditer(label, lowered):
             before = lowered[max(0, found.start() - 14) : found.start()]
-            is_of_secret = _KEY_KIND.search(before) if label == "key" else not _PAGING.search(before)
+            is_variable = text.endswith("_KEY", 0, found.end())
+            is_vague = label == "key" and not is_variable
+            is_of_secret = _KEY_KIND.search(before) if is_vague else not _PAGING.search(before)
             if is_of_secret and (assigned := _ASSIGNED.match(text, found.start())):
                 yield assigned
 

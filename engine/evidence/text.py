@@ -46,7 +46,7 @@ def decode(data: bytes, name: str, declared: str | None = None) -> str:
 def encoding_of(data: bytes, declared: str | None = None) -> str:
     import chardet
 
-    legacy = [declared] if declared and _is_legacy(declared) else _LEGACY
+    legacy = _named(declared or "") or _LEGACY
     found = chardet.detect(
         data,
         include_encodings=_UNICODE + legacy,
@@ -57,12 +57,15 @@ def encoding_of(data: bytes, declared: str | None = None) -> str:
     return found["encoding"] or "utf-8"
 
 
-def _is_legacy(encoding: str) -> bool:
-    """Mail and pages also declare encodings that do not exist."""
+def _named(label: str) -> list[str]:
+    """The legacy encoding of this name, if any, and what browsers take it for: Latin-1 has no `€`."""
+    import webencodings
     from chardet.registry import lookup_encoding
 
-    known = lookup_encoding(encoding)
-    return known is not None and known not in _UNICODE
+    known, usual = lookup_encoding(label), webencodings.lookup(label)
+    if known is None or known in _UNICODE:
+        return []
+    return [known, (usual and lookup_encoding(usual.codec_info.name)) or known]
 
 
 def printable(name: str) -> str:

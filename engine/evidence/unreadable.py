@@ -5,9 +5,7 @@ from enum import Enum
 from engine.errors import InputError
 from engine.language import translatable, translate
 
-_UNSUPPORTED = translatable("{detail} files are not supported")
 _SAVE_PAGE = "Check the address, or save the page and give the file"
-_AS_TEXT = "Mend it, or rename it to .txt to read it as text"
 
 
 class Cause(Enum):
@@ -21,18 +19,22 @@ class Cause(Enum):
     TOO_LARGE = translatable("it is over {detail} MB"), "Split it, or give only the part that matters"
     UNPACKS_TOO_FAR = translatable("it unpacks to over {detail} MB"), "Split it, or remove its pictures"
     NOT_TEXT = translatable("it is not text in a known encoding"), "Save it as UTF-8 text"
-    OTHER_DOCUMENT = _UNSUPPORTED, "Save it as .docx"
-    OTHER_SHEET = _UNSUPPORTED, "Save it as .xlsx or .csv"
-    SLIDES = _UNSUPPORTED, "Save it as .pptx"
-    ARCHIVE = _UNSUPPORTED, "Unpack it and give the folder"
-    MEDIA = _UNSUPPORTED, "Give its content as text"
+    # A list of skipped files gives only the cause, so these hold their remedy.
+    OTHER_DOCUMENT = translatable("{detail} files are not supported. Save it as .docx"), ""
+    OTHER_SHEET = translatable("{detail} files are not supported. Save it as .xlsx or .csv"), ""
+    SLIDES = translatable("{detail} files are not supported. Save it as .pptx"), ""
+    ARCHIVE = translatable("{detail} files are not supported. Unpack it and give the folder"), ""
+    MEDIA = translatable("{detail} files are not supported. Give its content as text"), ""
     ENCRYPTED = translatable("it is encrypted"), "Save a copy without the password"
     OLD_OFFICE = translatable("it is encrypted or in Office's old format"), "Save a plain {detail} copy"
     DAMAGED = translatable("it is damaged or not a {detail} file"), "Save or download it again"
     SCANNED = translatable("it has no text layer, as in a scanned PDF"), "Run OCR on it first"
     NEEDS_SCRIPTS = translatable("it shows no text without JavaScript"), "Print it to PDF"
-    BAD_JSON = translatable("it is not valid JSON at line {detail}"), _AS_TEXT
-    TOO_DEEP = translatable("it is nested too deeply"), _AS_TEXT
+    BAD_JSON = (
+        translatable("it is not valid JSON at line {detail}"),
+        "Mend it, or rename it to .txt to read it as text",
+    )
+    TOO_DEEP = translatable("it is nested too deeply"), "Save a simpler copy, or give its content as text"
     TOO_MANY_LINES = translatable("it has over {detail} lines"), "Give only the part that matters"
     TOO_MANY_PARTS = translatable("it holds over {detail} attachments"), "Export fewer messages"
     SECRET = translatable("may hold credentials"), "Save it, and give it as a file of its own"
@@ -55,8 +57,8 @@ class UnreadableError(InputError):
     def __init__(self, name: str, cause: Cause, detail: object = "") -> None:
         self.kind = cause
         self.detail = str(detail)
-        reason, remedy = (text.format(detail=detail) for text in cause.value)
-        super().__init__(f"Cannot read {name}: {reason}. {remedy}.")
+        sentences = ". ".join(text.format(detail=detail) for text in cause.value if text)
+        super().__init__(f"Cannot read {name}: {sentences}.")
 
     def cause(self, lang: str) -> str:
         return translate(lang, self.kind.value[0], detail=self.detail)

@@ -96,6 +96,7 @@ def test_an_error_names_the_line_and_shows_quotes_that_work(line, mended, key, v
     [
         ("options: [100,200]", r":1: `100,200` may be one number or two"),
         ("must: [Under 1,5 s]", r":1: `1,5` may be one number or two"),
+        ("criteria: {cost: 3, speed: 1,5}", r":1: `1,5` may be one number or two"),
         ("question：上线吗", r":1: .*`question: `"),
         ("question:Ship?\nlang: en", r":1: .*`question: `"),
         ("question:\u00a0Ship?\nlang: en", r":1: .*`question: `"),

@@ -62,7 +62,7 @@ def test_a_folder_lists_what_it_skips():
         "build, debug.log (ignored by git).",
         "credentials.json, prod.env (may hold credentials).",
         "link.md (symbolic link).",
-        "logo.png (.png files are not supported).",
+        "logo.png (.png files are not supported. Give its content as text).",
         "old, state (Moot's own runs).",
         "pipe (cannot be opened).",
     ]
@@ -82,7 +82,9 @@ def test_a_long_list_of_skips_is_brief_and_in_the_output_language():
 
 def test_a_file_s_own_cause_is_in_the_output_language_too():
     write("notes/a.md", "notes/b.png")
-    assert load("notes", lang="zh").warnings == ["已跳过 notes 中的：b.png (不支持 .png 文件)。"]
+    assert load("notes", lang="zh").warnings == [
+        "已跳过 notes 中的：b.png (不支持 .png 文件，请以文本提供其内容)。"
+    ]
 
 
 def test_control_characters_in_a_name_are_dropped():

@@ -134,7 +134,7 @@ def test_attachments_go_through_their_own_readers_or_are_named():
     assert "anything" not in source.text
     assert reading_warnings(source, "en") == [
         "Skipped in a.eml: db_password.txt (may hold credentials).",
-        "Skipped in a.eml: plan.png (.png files are not supported).",
+        "Skipped in a.eml: plan.png (.png files are not supported. Give its content as text).",
         "In a.eml, a key or password was masked (attachment setup.txt).",
     ]
 

@@ -15,7 +15,7 @@ PEM = "-----BEGIN RSA " + f"PRIVATE KEY-----\n{RANDOM * 2}\n{RANDOM}+/\nAb==\n--
 def test_which_names_are_plainly_secrets():
     secret = """aws_credentials db-password.txt prod-secrets.yaml secrets.prod.json APIKeys.xlsx github_token
         Passwords(2).docx wifi-password.md
-        id_ed25519 site.pem 数据库密码.txt me_accessKeys.csv secret_key.txt"""
+        id_ed25519 site.pem 数据库密码.txt me_accessKeys.csv secret_key.txt serviceAccountKey.json"""
     plain = """secrets-policy.md forgot-password.md password-reset.txt design-tokens.json token-costs.csv
         trade-secrets.pdf key-results.md keys.md auth-tokens.md
         secretary.txt 忘记密码.md 密码策略.txt 2026.csv"""
@@ -38,6 +38,11 @@ def test_which_names_are_plainly_secrets():
         ('{{"apiKey": "{}", "n": 1}}', RANDOM.lower()),
         ("https://a.example/?token={}&page=2", RANDOM),
         ("DB_PASSWORD={}", "letmein"),
+        ("DB_PASS={}", "letmein"),
+        ("MAPS_KEY={}", RANDOM),
+        ("secret_key_base: {}", RANDOM),
+        ("<password>{}</password>", "letmein"),
+        ("https://a.example/b?sv=1&sig={}&sp=r", RANDOM + "%3D"),
         ("The password is {}.", "hunter22"),
         ("**Password:** {}", "Tr0ub4dor!"),
         ("| Password | {} |", "tr0ub4dor"),
@@ -57,6 +62,7 @@ def test_a_key_is_masked_and_nothing_around_it(text, key):
         "A task-" + RANDOM + " and sk-learn-compatible-estimators-for-2026",
         "Password: required. Password: 12-character minimum. The password is argon2id.",
         "Password: AUTH-1234",
+        "FIRST_PASS=enabled, SORT_KEY=created_at",
         "The secret is consistency. Cost per token: 0.000002. Bearer authentication-is-required-here",
         "token = os.environ['TOKEN'], API_KEY=${API_KEY}, PASSWORD=<yours>, api_key: YOUR_API_KEY_HERE_1",
         '{"password": 12345678, "token": 12345678901234567890}',
@@ -87,3 +93,10 @@ def test_sources_and_reviewed_files_are_masked_with_a_warning():
 def test_a_key_in_a_heading_is_in_no_place_either():
     Path("a.html").write_text(f"<h1>{'word ' * 11}ghp_{RANDOM}</h1><p>Text.</p>")
     assert RANDOM[:10] not in repr(load_sources(["a.html"], home=Path(".moot")))
+
+
+def test_every_secret_file_is_named_however_many_there_are():
+    names = [f"site{number:02}.pem" for number in range(12)]
+    for name in [*names, "plan.md"]:
+        Path(name).write_text("Text.")
+    assert f"{', '.join(names)} (may hold credentials)" in load_sources(["."], home=Path(".moot")).warnings[0]

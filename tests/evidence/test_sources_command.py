@@ -17,8 +17,10 @@ def notes(isolated):
 def test_json_lists_what_is_read_and_skipped(moot):
     assert moot("sources", "notes", "--json").json == {
         "sources": [{"source": "notes/plan.md", "format": "markdown", "tokens": 11}],
-        "skipped": [{"source": "notes/logo.png", "reason": ".png files are not supported"}],
-        "warnings": ["Skipped in notes: logo.png (.png files are not supported)."],
+        "skipped": [
+            {"source": "notes/logo.png", "reason": ".png files are not supported. Give its content as text"}
+        ],
+        "warnings": ["Skipped in notes: logo.png (.png files are not supported. Give its content as text)."],
     }
     assert moot("sources", "notes", "--json", "--text").json["sources"][0]["text"] == "word" * 5 + "\n"
 
@@ -27,7 +29,7 @@ def test_the_listing_ends_with_the_total_and_shows_text_only_on_request(moot):
     listing = moot("sources", "notes").stdout
     assert [line.strip() for line in listing.splitlines()] == [
         "11  notes/plan.md",
-        "skipped  notes/logo.png (.png files are not supported)",
+        "skipped  notes/logo.png (.png files are not supported. Give its content as text)",
         "11  tokens in all, estimated",
     ]
     assert moot("sources", "notes", "--text").stdout == f"==> notes/plan.md <==\n{'word' * 5}\n\n{listing}"

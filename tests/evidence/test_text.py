@@ -80,3 +80,15 @@ def test_a_log_full_of_colour_codes_is_text(encoding):
 def test_a_stray_nul_is_never_read_as_another_encoding():
     text = "Should the café ship in March?\0\nBudget is 1,200 euros.\n"
     assert decode(text.encode(), "brief.txt") == text.replace("\0", "")
+
+
+@pytest.mark.parametrize(
+    ("text", "saved", "declared"),
+    [
+        (ENGLISH, "cp1252", "iso-8859-1"),
+        ("① ㈱山田\n", "cp932", "shift_jis"),
+        ("płatność\n", "iso8859-2", "latin2"),
+    ],
+)
+def test_a_declared_encoding_means_what_it_does_to_a_browser(text, saved, declared):
+    assert decode(text.encode(saved), "a.eml", declared) == text

@@ -20,17 +20,31 @@ def rows(chart: Element) -> list[list[str]]:
         name = " ".join(value.text or "" for value in parts["tx"].iter("{*}v")) if "tx" in parts else ""
         categories = _points(parts.get("cat", parts.get("xVal")))
         sizes = _points(parts.get("bubbleSize"))
-        for index, value in _points(parts.get("val", parts.get("yVal"))).items():
+        for index, value in _points(parts.get("val", parts.get("yVal")), _shown_as(series)).items():
             size = f" (size {sizes[index]})" if index in sizes else ""
             points.append([name, categories.get(index, str(index + 1)), value + size])
     return [["Series", "Category", "Value"], *points] if points else []
+
+
+def _shown_as(series: Element) -> str | None:
+    """The format of the series' labels or of its axis, if that has a unit, which the figures often lack."""
+    plot = next(series.iterancestors(), series)
+    keys = [key.get("val") for key in plot.iterchildren("{*}axId")][1:2]
+    axes = [axis for axis in plot.itersiblings("{*}valAx") for key in axis[:1] if key.get("val") in keys]
+    for holder in (series.find("{*}dLbls"), plot.find("{*}dLbls"), *axes):
+        found = None if holder is None else holder.find("{*}numFmt")
+        if found is not None and found.get("sourceLinked") not in ("1", "true"):
+            code = found.get("formatCode", "General")
+            if shown(1, code).strip("0123456789.,"):
+                return code
+    return None
 
 
 def _text(element: Element) -> str:
     return (element.text or "") + "".join(text.text or "" for text in element.iter("{*}t"))
 
 
-def _points(data: Element | None) -> dict[int, str]:
+def _points(data: Element | None, shown_as: str | None = None) -> dict[int, str]:
     if data is None:
         return {}
     if levels := data.findall(".//{*}lvl"):  # The innermost comes first, and an outer one names a stretch.
@@ -43,7 +57,9 @@ def _points(data: Element | None) -> dict[int, str]:
         return points
     code = data.findtext(".//{*}formatCode")
     return {
-        integer(point.get("idx")): _value(point.findtext("{*}v") or "", point.get("formatCode", code))
+        integer(point.get("idx")): _value(
+            point.findtext("{*}v") or "", shown_as or point.get("formatCode", code)
+        )
         for point in data.iter("{*}pt")
     }
 

@@ -72,8 +72,8 @@ def shown_text(text: str, code: str) -> str:
 
 
 def general(value: float) -> str:
-    """With the 15 digits that a spreadsheet keeps."""
-    return f"{value:.15g}"
+    """With the 15 digits that a spreadsheet keeps, or all those of a whole number, which may be an id."""
+    return f"{value:.{16 if abs(value) < 2**53 and value % 1 == 0 else 15}g}"
 
 
 @lru_cache(maxsize=512)

@@ -53,6 +53,9 @@ class _Book:
             for name, style in named
             if attributes(style.find("{*}table-properties")).get("display") == "false"
         }
+        self._has_conditions = any(
+            tag(style) == "style" and style.find("{*}map") is not None for _, style in named
+        )
         self._codes = {name: _code(style) for name, style in named if style.find("{*}number") is not None}
 
     def is_hidden(self, table: Element) -> bool:
@@ -129,10 +132,13 @@ class _Book:
                 ]
         if not runs:
             return []
-        look = self._styles.look(settings, on_white=False)
+        look = self._styles.look(settings, seen.WHITE)
+        # A span may have a colour of its own, and a condition may give the cell one.
+        is_hidden = look.hidden and not self._has_conditions and cell.find(".//{*}span") is None
         return [
             run._replace(
                 struck=run.struck or look.struck,
+                hidden=run.hidden or is_hidden,
                 raised=run.raised or look.raised,
                 lowered=run.lowered or look.lowered,
                 font=run.font or look.font,
@@ -178,7 +184,8 @@ def _is_off(text: str, value: float) -> bool:
     """Whether the digits shown are noticeably not the value's, whatever the scale and the separators."""
     if not value or not math.isfinite(value) or abs(value) < 1e-9 or not (found := _SIGNIFICANT.search(text)):
         return False
-    if not (digits := int(re.sub(r"\D", "", found[0]))):
+    lacks_sign = value < 0 and not re.search(r"[-−–(]", text)  # Some formats only turn it red.
+    if lacks_sign or not (digits := int(re.sub(r"\D", "", found[0]))):
         return True
     powers = math.log10(abs(value) / digits)
     return bool(abs(10 ** (powers - round(powers)) - 1) > NOTICEABLE)

@@ -4,6 +4,7 @@ import posixpath
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from itertools import islice
 from zipfile import ZipFile
 
 from lxml.etree import XMLSyntaxError
@@ -14,7 +15,7 @@ from engine.evidence.formats.extract import Extract
 from engine.evidence.formats.flow import PAGE_NUMBER, Block, Cell, Document, Paragraph, Table, Writer
 from engine.evidence.formats.markup import PARAGRAPH_TAGS, check_tags, integer, limited_depth, parse_xml, tag
 from engine.evidence.formats.odt_forms import control_text, field_text
-from engine.evidence.formats.odt_styles import Settings, Styles, attributes
+from engine.evidence.formats.odt_styles import Settings, Styles, attributes, filled
 from engine.evidence.formats.office import office_file
 from engine.evidence.formats.seen import Run
 from engine.evidence.unreadable import Cause, UnreadableError
@@ -84,11 +85,13 @@ class File:
                 self.deletions.add(attributes(region).get("id"))
         styles = Styles([*common.iterchildren(*_STYLE_HOLDERS), *content.iterchildren(*_STYLE_HOLDERS)])
         backdrops = (f"{_DRAWING}*", "{*}section", "{*}background-image")
-        is_blank = all(next(root.iter(*backdrops), None) is None for root in (body, common)) and not any(
+        is_blank = all(
+            _is_in_line(each) for root in (body, common) for each in root.iter(*backdrops)
+        ) and not any(
             attributes(page).get("background-color", "#ffffff") not in ("#ffffff", "transparent")
             for page in common.iter("{*}page-layout-properties")
         )
-        self.document.body = Story(self, styles, on_white=is_blank).blocks(body)
+        self.document.body = Story(self, styles, seen.WHITE if is_blank else "").blocks(body)
         styles = Styles(common.iterchildren(*_STYLE_HOLDERS))
         for margin in common.iterfind("{*}master-styles/{*}master-page/*"):
             kind = tag(margin).partition("-")[0]
@@ -97,11 +100,17 @@ class File:
         return self.document
 
 
+def _is_in_line(shape: Element) -> bool:
+    """What stands in a line of text is never behind any."""
+    holders = (shape, *islice(shape.iterancestors(), 1))
+    return any(attributes(holder).get("anchor-type") == "as-char" for holder in holders)
+
+
 class Story:
     """A flow of text: the body, a note or a text box."""
 
-    def __init__(self, file: File, styles: Styles, *, on_white: bool = False) -> None:
-        self._file, self._styles, self._on_white = file, styles, on_white
+    def __init__(self, file: File, styles: Styles, ground: str = "") -> None:
+        self._file, self._styles, self._ground = file, styles, ground
         self._outline: dict[int, int] = {}
         self._counts: dict[str, dict[int, int]] = {}
         """Of each list by its id, and of the last list of each style."""
@@ -173,7 +182,7 @@ class Story:
         return [Paragraph(self._runs, marker, level, origin=element), *self._floating]
 
     def _inline(self, parent: Element, settings: Settings) -> None:
-        look = self._styles.look(settings, on_white=self._on_white)
+        look = self._styles.look(settings, self._ground)
         self._add(parent.text, look)
         for child in parent:
             own = attributes(child)
@@ -229,10 +238,7 @@ class Story:
             self._runs.append(self._file.document.add_note(blocks, is_endnote=is_endnote).mark)
 
     def _table(self, table: Element) -> Table:
-        on_white, self._on_white = self._on_white, False
-        rows = self._rows(table)
-        self._on_white = on_white
-        return Table(rows, table.find("{*}table-header-rows") is not None)
+        return Table(self._rows(table), table.find("{*}table-header-rows") is not None)
 
     def _rows(self, parent: Element) -> list[list[Cell]]:
         rows: list[list[Cell]] = []
@@ -254,8 +260,12 @@ class Story:
         own = attributes(cell)
         columns, rows = (integer(own.get(f"number-{way}-spanned"), 1) for way in ("columns", "rows"))
         times = min(integer(own.get("number-columns-repeated"), 1), _MOST_COLUMNS)
-        before = self._file.spent
+        before, behind = self._file.spent, self._ground
+        for box in (*islice(cell.iterancestors("{*}table"), 1), *islice(cell.iterancestors(), 1), cell):
+            style = self._styles.of(tag(box), attributes(box).get("style-name", ""))
+            self._ground = filled(style.get("fill"), self._ground)
         made = Cell(self.blocks(cell), columns, rows)
+        self._ground = behind
         self._file.spend(max(0, times - 1) * (self._file.spent - before) + max(1, times))
         return [made] * times
 

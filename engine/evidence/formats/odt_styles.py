@@ -7,7 +7,7 @@ from lxml.etree import _Element as Element
 
 from engine.evidence.formats.markup import integer, tag
 from engine.evidence.formats.numerals import bullet, numeral
-from engine.evidence.formats.seen import Run
+from engine.evidence.formats.seen import Run, blends_in
 from engine.evidence.formats.symbols import to_unicode
 
 _DEEPEST_INHERITANCE = 12
@@ -24,6 +24,10 @@ def attributes(element: Element | None) -> Settings:
     return {key.rpartition("}")[2]: element.get(key, "") for key in keys if element is not None}
 
 
+def filled(colour: str | None, behind: str) -> str:
+    return behind if colour in (None, "transparent") else str(colour)
+
+
 class Styles:
     def __init__(self, holders: Iterable[Element]) -> None:
         self._styles: dict[tuple[str, str], Settings] = {}
@@ -35,8 +39,10 @@ class Styles:
             own = attributes(style)
             match tag(style):
                 case "style":
-                    for kind in ("text", "paragraph"):
-                        own = attributes(style.find(f"{{*}}{kind}-properties")) | own
+                    for kind in ("paragraph", "table", "table-row", "table-cell"):
+                        box = attributes(style.find(f"{{*}}{kind}-properties"))
+                        own |= {"fill": box["background-color"]} if "background-color" in box else {}
+                    own = attributes(style.find("{*}text-properties")) | own
                     self._styles[own.get("family", ""), own.get("name", "")] = own
                 case "font-face":
                     self._fonts[own.get("name", "")] = own.get("font-family", "").strip("'\"")
@@ -58,20 +64,20 @@ class Styles:
             self._inherited[family, name] = settings
         return self._inherited[family, name]
 
-    def look(self, settings: Settings, *, on_white: bool) -> Run:
-        """A run with no text yet."""
+    def look(self, settings: Settings, ground: str) -> Run:
+        """A run with no text yet. `ground` is the colour behind its paragraph or cell, if that is known."""
         get = settings.get
         position = get("text-position", "0")
         shift = integer(found[0]) if (found := _POSITION.match(position)) else 0
-        is_white = on_white and get("color", "").lower() == "#ffffff"
+        ink = "" if get("use-window-font-color") == "true" else get("color", "")
         return Run(
             "",
             raised=position.startswith("super") or shift >= 15,
             lowered=position.startswith("sub") or shift <= -8,
-            struck=get("text-line-through-style", "none") != "none",
+            struck=get("text-line-through-style", get("text-line-through-type", "none")) != "none",
             hidden=get("display") == "none"
             or get("font-size") == "1pt"
-            or (is_white and get("background-color", "transparent").lower() in ("transparent", "#ffffff")),
+            or blends_in(ink, filled(get("background-color"), filled(get("fill"), ground))),
             font=self.font(settings),
             bold=get("font-weight") == "bold",
         )

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from base64 import a85decode
 from collections import Counter
 from contextlib import closing, suppress
 from threading import Lock
@@ -27,6 +28,8 @@ from engine.records.evidence import Source
 SCANNED = translatable("a page that is only a picture was not read (run OCR to include it)")
 NO_TEXT = translatable("a font does not say which characters it draws, so text is missing or may be wrong")
 DRAWING = translatable("a drawing was not read, but for its labels")
+COVERED = translatable("text lies under a white box, and may be quoted though it cannot be seen")
+INFERRED = translatable("the columns of a table without rules were inferred, so check it against the page")
 DYNAMIC_FORM = translatable("the answers in an XFA form were not read (print it to PDF to include them)")
 
 _MARGIN_SHARE = 0.1
@@ -60,9 +63,11 @@ def _check_streams(data: bytes, name: str) -> None:
     size = 0
     starts = [match.end() for match in _STREAM.finditer(data)]
     for before, start, end in zip([0, *starts], starts, [*starts[1:], len(data)], strict=False):
-        if not _IMAGE.search(data[before:start].rpartition(b" obj")[2]):
-            with suppress(zlib.error):
-                size += len(zlib.decompressobj().decompress(data[start:end], limits.MAX_FILE_BYTES + 1))
+        if not _IMAGE.search(keys := data[before:start].rpartition(b" obj")[2]):
+            with suppress(zlib.error, ValueError):
+                packed = data[start:end]
+                packed = a85decode(packed.partition(b"~>")[0]) if b"/ASCII85Decode" in keys else packed
+                size += len(zlib.decompressobj().decompress(packed, limits.MAX_FILE_BYTES + 1))
             limits.check_size(size, name, unpacked=True)
 
 
@@ -117,6 +122,8 @@ def _read_page(
         seen.STRUCK: any(glyph.struck for glyph in glyphs),
         seen.HIDDEN: any(glyph.hidden for glyph in glyphs),
         NO_TEXT: any(glyph.unmapped for glyph in glyphs),
+        COVERED: drawing.covers_text,
+        INFERRED: any(isinstance(item, Table) and not item.is_ruled for item in items),
         seen.COMMENT: added.has_comment,
     }
     return items, [cause for cause, applies in causes.items() if applies]

@@ -5,10 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from engine.evidence.formats.pdf_words import Word, text_of
+from engine.evidence.formats.pdf_words import GUTTER, Word, text_of
 
-GUTTER = 0.85
-"""In font sizes. A narrower gap is a space."""
 _PLACED_GUTTER = 0.4
 MARKER = re.compile(r"\W|[(（\[]?(?:\d{1,3}(?:\.\d+)*|[A-Za-z]|[ivx]+)[.)）\]、]|\d+(?:\.\d+)+|\[\w+\]")
 FIGURE = re.compile(r"\S*\d\S*")

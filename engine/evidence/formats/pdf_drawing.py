@@ -10,7 +10,8 @@ from pypdfium2 import raw
 
 THICKEST_RULE = 3.2
 _SMALLEST_PICTURE = 6
-_DARK = 70
+_DARK, LIGHT = 70, 235
+_MOST_TEXTS = 2_000
 _MOST_SEGMENTS = 20_000
 """A page with more is a drawing, and its rules are not looked at."""
 _CURVES_OF_A_DRAWING = 150
@@ -51,6 +52,9 @@ class Drawing:
     upright: list[Rule] = field(default_factory=list)
     pictures: list[Box] = field(default_factory=list)
     dark_boxes: list[Box] = field(default_factory=list)
+    texts: list[Box] = field(default_factory=list)
+    covers_text: bool = False
+    """Whether a white box is painted over text, as when a figure is corrected in a PDF editor."""
     curves: int = 0
     segments: int = 0
 
@@ -95,6 +99,8 @@ def read_drawing(page: pdfium.PdfPage, quarters: int) -> Drawing:
             box = Box(*outer.on_rect(*bounds(handle))).turned(quarters)
             if min(box.right - box.left, box.top - box.bottom) >= _SMALLEST_PICTURE:
                 drawing.pictures.append(box)
+        elif kind == raw.FPDF_PAGEOBJ_TEXT and len(drawing.texts) < _MOST_TEXTS:
+            drawing.texts.append(Box(*outer.on_rect(*bounds(handle))).turned(quarters))
         elif kind == raw.FPDF_PAGEOBJ_PATH:
             drawing.segments += raw.FPDFPath_CountSegments(handle)
             if drawing.segments <= _MOST_SEGMENTS:
@@ -120,12 +126,21 @@ def _add_path(drawing: Drawing, handle: Any, matrix: pdfium.PdfMatrix, quarters:
             continue
         if filled.value and opacity and grey < _DARK:
             drawing.dark_boxes.append(box)
+        elif (
+            filled.value and grey > LIGHT and len(points) <= 5 and not raw.FPDFPageObj_HasTransparency(handle)
+        ):
+            drawing.covers_text = drawing.covers_text or any(_covers(box, text) for text in drawing.texts)
         for index in range(1, len(points)):
             side = _around(points[index - 1 : index + 1]).turned(quarters)
             if min(side.right - side.left, side.top - side.bottom) > 0.5:
                 drawing.curves += 1
             elif stroked.value:
                 _add_rule(drawing, side)
+
+
+def _covers(box: Box, text: Box) -> bool:
+    shared = min(box.right, text.right) - max(box.left, text.left)
+    return box.bottom < (text.bottom + text.top) / 2 < box.top and shared > THICKEST_RULE
 
 
 def _subpaths(handle: Any, matrix: pdfium.PdfMatrix) -> list[list[_Point]]:

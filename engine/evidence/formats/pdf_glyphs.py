@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 from pypdfium2 import raw
 
-from engine.evidence.formats.pdf_drawing import Box, Drawing, Rule, bounds, fill, page_objects
+from engine.evidence.formats.pdf_drawing import LIGHT, Box, Drawing, Rule, bounds, fill, page_objects
 from engine.evidence.formats.symbols import UNKNOWN, is_symbol_font, to_unicode
 from engine.evidence.limits import check_size
 
@@ -24,7 +24,6 @@ _GLYPH_BYTES = 200
 """What a character counts against the size limit while its page is read."""
 _BOLD = re.compile(r"(?i)bold|black|heavy|demi|[bs]x\d")
 _ACCENTS = dict(zip("`´ˆ˜¨˚ˇ", "\u0300\u0301\u0302\u0303\u0308\u030a\u030c", strict=True))
-_LIGHT = 235
 _SAME_GREY = 16
 _RENDERED_PIXELS = 1600
 _MOST_BOXES = 200
@@ -199,5 +198,5 @@ def mark_hidden(glyphs: list[Glyph], page: pdfium.PdfPage, drawing: Drawing, qua
             glyph.hidden = True
         elif glyph.look.invisible:  # Over a picture, it is what OCR read there.
             glyph.hidden = not any(box.holds(*point) for box in drawing.pictures[:_MOST_BOXES])
-        elif glyph.look.grey > _LIGHT or (dark_boxes and any(box.holds(*point) for box in dark_boxes)):
+        elif glyph.look.grey > LIGHT or (dark_boxes and any(box.holds(*point) for box in dark_boxes)):
             glyph.hidden = not glyph.look.degrees and blends_in(glyph)

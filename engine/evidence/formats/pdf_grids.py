@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from engine.evidence.formats.pdf_cells import (
-    GUTTER,
     Piece,
     Row,
     by_height,
@@ -16,7 +15,7 @@ from engine.evidence.formats.pdf_cells import (
     split_at_gaps,
 )
 from engine.evidence.formats.pdf_drawing import THICKEST_RULE, Rule
-from engine.evidence.formats.pdf_words import Word
+from engine.evidence.formats.pdf_words import GUTTER, Word
 
 _NEAR = THICKEST_RULE + 0.5
 _MOST_RULES = 600

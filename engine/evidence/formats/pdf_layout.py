@@ -19,6 +19,7 @@ _NEW_ITEM = re.compile(
 _LABEL = re.compile(r"(\w{1,12})[:：]")
 _FINISHED = re.compile(r"""[.!?:。！？：]["'”’)）]*$""")
 _WIDE = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]")
+_FIGURES = re.compile(r"\S*\d \d\S*")
 _FIRST_WORD = re.compile(r"[!-~]+|.")
 _WORD = re.compile(r"[A-Za-z]+(?:-[A-Za-z]+)?")
 _BROKEN_WORD = re.compile(f"([A-Za-z]{{0,40}}){SOFT_HYPHEN}([A-Za-z]*)")
@@ -77,7 +78,7 @@ def blocks(items: Sequence[Line | Table]) -> Iterator[Paragraph | TableText]:
             groups.append(paragraph := [item])
     for group in groups:
         if isinstance(group, Table):
-            yield TableText([[spelling.join(cell) for cell in row] for row in group.rows], group.page)
+            yield TableText([[spelling.join_cell(cell) for cell in row] for row in group.rows], group.page)
         else:
             text = _BULLET.sub("- ", spelling.join([line.text for line in group]))
             yield Paragraph(text, group[0].page, group[-1].page, layout.heading_level(group[0], text))
@@ -97,6 +98,14 @@ class _Spelling:
 
     def join(self, lines: Sequence[str]) -> str:
         return _BROKEN_WORD.sub(self._mend, _joined(lines))
+
+    def join_cell(self, lines: Sequence[str]) -> str:
+        """100 over 200 is not 100 200."""
+        parted = (
+            f"/ {line}" if _FIGURES.fullmatch(f"{above} {line}") else line
+            for above, line in pairwise(["", *lines])
+        )
+        return self.join(list(parted))
 
     def _mend(self, broken: re.Match[str]) -> str:
         start, end = broken[1].lower(), broken[2].lower()

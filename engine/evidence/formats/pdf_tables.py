@@ -31,6 +31,7 @@ class Table(NamedTuple):
     """Each cell is its printed lines."""
     page: int
     size: float
+    is_ruled: bool
 
 
 def with_tables(
@@ -39,19 +40,19 @@ def with_tables(
     """The page's lines, with each table in place of the first of its own."""
     tables: defaultdict[int, list[Table]] = defaultdict(list)
 
-    def take(rows: list[Row]) -> None:
+    def take(rows: list[Row], *, is_ruled: bool) -> None:
         pieces = [piece for row in rows for cell in row for piece in cell]
         taken = {id(word) for piece in pieces for word in piece.words}
         for order in {piece.order for piece in pieces}:
             lines[order] = [word for word in lines[order] if id(word) not in taken]
         cells = [[[piece.text for piece in cell] for cell in row] for row in rows]
-        tables[min(piece.order for piece in pieces)].append(Table(cells, page, pieces[-1].size))
+        tables[min(piece.order for piece in pieces)].append(Table(cells, page, pieces[-1].size, is_ruled))
 
     for grid in grids(level, upright):
         if rows := ruled_rows(lines, *grid):
-            take(rows)
+            take(rows, is_ruled=True)
     for rows in list(_unruled(lines)):
-        take(rows)
+        take(rows, is_ruled=False)
     items: list[list[Word] | Table] = []
     for order, line in enumerate(lines):
         items += [line, *tables[order]] if line else tables[order]

@@ -10,6 +10,8 @@ from engine.evidence.formats.pdf_drawing import Box
 from engine.evidence.formats.pdf_glyphs import Glyph
 from engine.evidence.formats.seen import Run, check_box, written
 
+GUTTER = 0.85
+"""In font sizes. A narrower gap is a space."""
 _LONGEST_SHIFTED = 24
 _NEARBY_LINES = 12
 
@@ -67,7 +69,11 @@ def _words(glyphs: Sequence[Glyph]) -> Iterator[Word]:
     )
     group: list[Glyph] = []
     spaced = False
-    for glyph in glyphs:
+    for before, glyph in zip([None, *glyphs], glyphs, strict=False):
+        # What follows struck text takes its room, since a gap would pass for a space or a column.
+        if before and before.struck and _is_next(before, glyph):
+            glyph.box = glyph.box._replace(left=before.box.left)
+            glyph.after_typed_space |= before.after_typed_space
         if glyph.struck or glyph.hidden:
             spaced = spaced or glyph.spaced
             continue
@@ -78,6 +84,12 @@ def _words(glyphs: Sequence[Glyph]) -> Iterator[Word]:
         group.append(glyph)
     if group:
         yield _word(group, types_spaces)
+
+
+def _is_next(before: Glyph, glyph: Glyph) -> bool:
+    size = glyph.look.size
+    is_level = abs(glyph.baseline - before.baseline) < 0.3 * size
+    return is_level and abs(glyph.box.left - before.box.right) < GUTTER * size
 
 
 def _joins(before: Glyph, glyph: Glyph) -> bool:

@@ -12,7 +12,7 @@ from engine.evidence.formats.office import office_file
 from engine.evidence.formats.package import Package, Part, R
 from engine.evidence.formats.seen import Run
 from engine.evidence.formats.shape_order import Frame
-from engine.evidence.formats.shapes import Shapes, placeholder, shapes_in
+from engine.evidence.formats.shapes import Shapes, colour, placeholder, shapes_in
 from engine.language import translatable
 from engine.records.evidence import Source
 
@@ -22,6 +22,7 @@ OFF_SLIDE = translatable("what lies outside the slide was left out")
 _TITLES = ("title", "ctrTitle")
 _FEET = ("ftr", "dt")
 _TREE = "{*}cSld/{*}spTree"
+_PAINTS = ("graphicFrame", "style", "blipFill", "gradFill", "pattFill", "grpFill", "spPr/{*}solidFill")
 
 
 def read(data: bytes, name: str) -> Source:
@@ -63,6 +64,9 @@ class _Layout:
         }
         self._by_role = {_role(shape): shape for shape in common}
         self._body_style = [] if not master or master.root is None else master.root.findall("*/{*}bodyStyle")
+        self._roots = [part.root for part in (layout, master) if part and part.root is not None]
+        self._is_blank = all(map(_is_blank, self._roots))
+        self._theme = _theme_colours(master) if master and self._is_blank else {}
         fixed: list[Block] = []
         for part, shapes in ((layout, own), (master if layout and _shows_master(layout) else None, common)):
             if reader := part and Shapes(part):
@@ -75,12 +79,38 @@ class _Layout:
             each for each in paragraphs(fixed) if all(run.is_seen and not run.unread for run in each.runs)
         ]
 
+    def unseen_inks(self, slide: Element | None) -> set[str]:
+        """The background's colour under each of its names, if it is plain and only text stands on it."""
+        if slide is None or not self._is_blank or not _is_blank(slide):
+            return set()
+        grounds = (ground for root in (slide, *self._roots) for ground in root.iterfind("{*}cSld/{*}bg/*"))
+        if (ground := next(grounds, None)) is None:
+            return set()
+        # The first of a theme's backgrounds is the plain one.
+        name = colour(ground if ground.get("idx") == "1001" else ground.find("{*}solidFill"))
+        value = self._theme.get(name, name)
+        return {name, value, *(key for key in self._theme if value and self._theme[key] == value)} - {""}
+
     def inherited(self, shape: Element) -> Sequence[Element]:
         if (found := placeholder(shape)) is None:
             return ()
         role = {"ctrTitle": "title", "subTitle": "body", "obj": "body"}.get(_role(shape), _role(shape))
         holders = (self._by_index.get(found.get("idx", "0")), self._by_role.get(role))
         return [holder for holder in holders if holder is not None] + self._body_style * (role == "body")
+
+
+def _is_blank(root: Element) -> bool:
+    paints = (f"{_TREE}//{{*}}{path}" for path in _PAINTS)
+    return all(root.find(path) is None for path in (*paints, "*/{*}overrideClrMapping"))
+
+
+def _theme_colours(master: Part) -> dict[str, str]:
+    theme = master.related_root("theme")
+    names = None if master.root is None else master.root.find("{*}clrMap")
+    if theme is None or names is None:
+        return {}
+    values = {tag(each): colour(each) for each in theme.iterfind("*/{*}clrScheme/*")}
+    return {str(name): values.get(str(key), "") for name, key in names.items()}
 
 
 def _shows_master(part: Part) -> bool:
@@ -101,7 +131,7 @@ class _Deck:
         if (path := slide.target("slideLayout")) not in self._layouts:
             self._layouts[path] = _Layout(slide.related("slideLayout"), self._is_outside)
         layout = self._layouts[path]
-        reader = Shapes(slide, layout.inherited)
+        reader = Shapes(slide, layout.inherited, layout.unseen_inks(slide.root))
         title: list[Run] = []
         body: list[Element] = []
         feet = list(layout.fixed) if _shows_master(slide) else []

@@ -1,5 +1,6 @@
 """RTF, with its tracked changes accepted."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -32,6 +33,8 @@ _NUMBERS |= {"outlinelevel": "outline", "cbpat": "shading", "highlight": "ground
 _NUMBERS |= {"cb": "ground", "ls": "listing"}
 _PLAIN_SHIFT, _SMALLEST_SIZE = 4, 3  # In half points.
 _BODY_LEVEL = 9
+_BACKDROP = re.compile(rb"\\(?:shp\b|background)")
+_SHADED_CELL = re.compile(rb"\\(?:cl|tr|tscell)(?:cbpat|shdng)")
 
 
 def read(data: bytes, name: str) -> Source:
@@ -50,7 +53,9 @@ def _document(data: bytes, name: str) -> Document:
     root, is_whole = parse(data, name)
     document = Document()
     head = Head(root)
-    story = _Story(head, document, on_white=b"\\shp" not in data and b"\\background" not in data)
+    story = _Story(
+        head, document, "" if _BACKDROP.search(data) else seen.WHITE, bool(_SHADED_CELL.search(data))
+    )
     document.body = story.blocks(root)
     if not is_whole:
         document.body.append(Paragraph([Run("", unread=_ENDS_EARLY)]))
@@ -82,8 +87,9 @@ class _State:
 class _Story:
     """A flow of text: the body, a note or a text box."""
 
-    def __init__(self, head: Head, document: Document, *, on_white: bool = False) -> None:
-        self._head, self._document, self._on_white = head, document, on_white
+    def __init__(self, head: Head, document: Document, ground: str = "", shades_cells: bool = True) -> None:
+        self._head, self._document, self._ground = head, document, ground
+        self._shades_cells = shades_cells
         self._tables = Tables()
         self._runs: list[Run] = []
         self._floating: list[Block] = []
@@ -126,11 +132,9 @@ class _Story:
     def _add(self, text: str, state: _State) -> None:
         if not text:
             return
-        whites = self._head.whites
-        is_white = self._on_white and not state.depth and state.ink in whites
-        blends_in = is_white and all(
-            not ground or ground in whites for ground in (state.ground, state.shading)
-        )
+        colours, fill = self._head.colours, state.ground or state.shading
+        ground = colours.get(fill, "") if fill else "" if state.depth and self._shades_cells else self._ground
+        blends_in = seen.blends_in(colours.get(state.ink, ""), ground)
         if "\udc00" <= text <= "\udfff" and self._runs:
             text = joined_surrogates(self._runs.pop().text + text)
         run = Run(

@@ -10,12 +10,14 @@ from lxml import etree
 from lxml.etree import _Element as Element
 
 from engine.evidence.formats.markup import PARAGRAPH_TAGS, check_tags
+from engine.evidence.text import encoding_of
 from engine.evidence.unreadable import Cause, UnreadableError
 
 _TOKEN = re.compile(
     rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|((?:\\'[0-9a-fA-F]{2})++)|\\(.)|([{}])|([^\\{}]++)", re.DOTALL
 )
 _IGNORED = re.compile(rb"[\r\n\0]+")
+_NOT_ASCII = re.compile(r"[^\0-\x7f]{1,1000}")
 _DEEPEST = 200
 _ESCAPED = {b"\n": "par", b"\r": "par", b"*": "*", b"~": "nbsp", b"_": "hyphen", b"-": "", b":": "", b"|": ""}
 _CODE_PAGES = {77: 10000, 128: 932, 129: 949, 130: 1361, 134: 936, 136: 950, 161: 1253, 162: 1254}
@@ -55,6 +57,9 @@ def parse(data: bytes, name: str) -> tuple[Group, bool]:
     """The outermost group, and whether it was closed."""
     if not data.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{\\rtf"):
         raise UnreadableError(name, Cause.DAMAGED, ".rtf")
+    if not data.isascii() and (found := encoding_of(data)).lower().startswith("utf-8"):
+        # Scripts write UTF-8 where the format wants escapes.
+        data = _NOT_ASCII.sub(_escaped, data.decode(found, "replace")).encode()
     stack = [Group()]
     position, count = data.index(b"{") + 1, 0
     while token := _TOKEN.match(data, position):
@@ -87,6 +92,11 @@ def parse(data: bytes, name: str) -> tuple[Group, bool]:
     return stack[0], False
 
 
+def _escaped(text: re.Match[str]) -> str:
+    units = memoryview(text[0].encode("utf-16")).cast("H")[1:]
+    return "{\\uc0" + "".join(f"\\u{unit}" for unit in units) + "}"
+
+
 @lru_cache(maxsize=4096)
 def _word(name: bytes, number: bytes | None) -> Word:
     """Shared, since most of a file is the same few words."""
@@ -114,10 +124,10 @@ class Head:
                 own = "latin-1" if words.get("fcharset") == 2 else encoding(code_page)
                 self.fonts[words.get("f")] = text.decode("latin-1").strip(), own or self.encoding
         colours = (words for table in root.groups("colortbl") for words, _ in _entries(table))
-        self.whites = {
-            index
+        self.colours = {
+            index: "".join(f"{words.get(part) or 0:02X}" for part in ("red", "green", "blue"))
             for index, words in enumerate(colours)
-            if words.get("red") == words.get("green") == words.get("blue") == 255
+            if words
         }
         self.levels: dict[int | None, int] = {}
         """Of the styles that make headings."""

@@ -19,6 +19,10 @@ COMMENT = translatable("a comment was left out")
 FIELD = translatable("a field with no stored value was not read")
 SYMBOL = translatable("a symbol of the font {detail} was not read")
 
+WHITE, BLACK = "FFFFFF", "000000"
+
+_COLOUR = re.compile(r"#?([0-9a-fA-F]{6})")
+_SAME_SHADE = 8
 _SIMPLE = re.compile(r"[-+−]?\d+|[^\W\d_]+")
 _ORDINAL = re.compile(r"st|nd|rd|th|er|re|ème")
 _RAISED_ALREADY = re.compile(r"[™®©℠°*†‡′″\s]+|\[[^\[\]]+\]")
@@ -45,6 +49,15 @@ class Run(NamedTuple):
     @property
     def is_seen(self) -> bool:
         return not (self.struck or self.hidden)
+
+
+def blends_in(ink: str, ground: str) -> bool:
+    """Whether two colours, as in `FFFFFF`, look the same. One in any other form is not known."""
+    first, second = _COLOUR.fullmatch(ink), _COLOUR.fullmatch(ground)
+    if not first or not second:
+        return False
+    channels = zip(bytes.fromhex(first[1]), bytes.fromhex(second[1]), strict=True)
+    return all(abs(one - other) <= _SAME_SHADE for one, other in channels)
 
 
 def stand_in(label: str, description: str, cause: str) -> Run:

@@ -1,6 +1,6 @@
 """The shapes on a slide or a sheet: text, tables, groups, charts, diagrams and pictures."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from lxml.etree import _Element as Element
 
@@ -14,6 +14,7 @@ from engine.evidence.formats.shape_order import Frame, arranged
 from engine.evidence.formats.symbols import to_unicode
 
 _SHAPES = {"sp", "cxnSp", "pic", "graphicFrame", "grpSp", "contentPart"}
+_SMALLEST_SIZE = 150  # In hundredths of a point.
 _FIRST_NUMERALS = {
     "alphaLc": "a",
     "alphaUc": "A",
@@ -31,6 +32,14 @@ def placeholder(shape: Element) -> Element | None:
     return shape.find("*/{*}nvPr/{*}ph")
 
 
+def colour(holder: Element | None) -> str:
+    """Its value or its name in the theme. Empty if it is shaded or tinted."""
+    if holder is None or not len(holder) or len(found := holder[0]):
+        return ""
+    value = found.get("lastClr") or found.get("val", "")
+    return value if tag(found) == "schemeClr" else value.upper()
+
+
 def shapes_in(parent: Element) -> Iterator[Element]:
     for child in parent:
         if tag(child) in _SHAPES:
@@ -42,7 +51,11 @@ def shapes_in(parent: Element) -> Iterator[Element]:
 
 
 class Shapes:
-    def __init__(self, part: Part, inherited: Inheritance = lambda _: ()) -> None:
+    def __init__(
+        self, part: Part, inherited: Inheritance = lambda _: (), unseen_inks: Collection[str] = ()
+    ) -> None:
+        """`unseen_inks` are the colours, by value or name, of all that is behind the shapes."""
+        self._unseen_inks = unseen_inks
         self._part = part
         self._inherited = inherited
 
@@ -121,7 +134,7 @@ class Shapes:
         blocks: list[Block] = []
         counts: dict[int, int] = {}
         for paragraph in body.iterchildren("{*}p"):
-            runs = [run for element in paragraph for run in _runs(element)]
+            runs = [run for element in paragraph for run in _runs(element, self._unseen_inks)]
             if not any(run.text.strip() for run in runs):
                 continue
             own = paragraph.find("{*}pPr")
@@ -162,14 +175,14 @@ def _marker(styles: Sequence[Element], level: int, counts: dict[int, int]) -> st
     )
 
 
-def _runs(element: Element) -> list[Run]:
+def _runs(element: Element, unseen_inks: Collection[str]) -> list[Run]:
     match tag(element):
         case "br":
             return [Run("\n")]
         case "m":
             return [seen.equation(equations.from_office(element))]
         case "AlternateContent":
-            return [run for choice in element[:1] for child in choice for run in _runs(child)]
+            return [run for choice in element[:1] for child in choice for run in _runs(child, unseen_inks)]
         case "r" | "fld" if element.get("type") != "slidenum":
             look = element.find("{*}rPr")
             look = element if look is None else look
@@ -177,12 +190,14 @@ def _runs(element: Element) -> list[Run]:
             shift = float(rise.rstrip("%")) / (1 if rise.endswith("%") else 1000)
             text = element.findtext("{*}t") or ""
             fonts = {tag(font): font.get("typeface", "") for font in look}
+            has_no_ink = "noFill" in fonts or colour(look.find("{*}solidFill")) in unseen_inks
             run = Run(
                 text,
                 raised=shift >= 15,
                 lowered=shift <= -8,
                 struck=look.get("strike", "noStrike") != "noStrike",
-                hidden="noFill" in fonts and "ln" not in fonts,
+                hidden=(has_no_ink and not {"ln", "highlight"} & fonts.keys())
+                or 0 < integer(look.get("sz")) < _SMALLEST_SIZE,
                 font=fonts.get("latin", ""),
             )
             if text.isprintable():

@@ -118,7 +118,7 @@ class _Page:
     _last: str = ""
 
     def read(self) -> list[Block]:
-        top = _Context(Look(ground=None) if self.sheet.is_partial else Look(), [])
+        top = _Context(Look(ground="") if self.sheet.is_partial else Look(), [])
         # Tags that are never closed nest real pages deeper than Python may recurse.
         stack = [self._visit(self.sheet.root, top)]
         while stack:

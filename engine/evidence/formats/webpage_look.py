@@ -7,7 +7,7 @@ from lxml.etree import _Element as Element
 from tinycss2.color3 import parse_color
 
 from engine.evidence.formats.css import Declarations
-from engine.evidence.formats.seen import Run
+from engine.evidence.formats.seen import WHITE, Run, blends_in
 
 _LENGTH = re.compile(r"(-?(?:\d{1,9}(?:\.\d{0,9})?|\.\d{1,9}))([a-z%]*)")
 _PIXELS = {"em": 16, "rem": 16, "%": 0.16, "pt": 4 / 3, "vw": 12.8, "vh": 8, "in": 96, "cm": 38, "mm": 3.8}
@@ -15,9 +15,7 @@ _RELATIVE = ("em", "%")
 _OFF_SCREEN = -900
 _PLAIN_SHIFT = 2
 _CLIPPED = re.compile(r"rect\((?:[01](?:px)?[ ,]*){4}\)|inset\((?:50|100)%\)|scale\(0\)")
-_WHITE = (1.0, 1.0, 1.0, 1.0)
-
-Colour = tuple[float, ...] | None
+_CLEAR = "clear"
 
 
 class Look(NamedTuple):
@@ -28,17 +26,15 @@ class Look(NamedTuple):
     """For good. What is invisible, tiny or without contrast can be shown again by an element within."""
     invisible: bool = False
     tiny: bool = False
-    ink: Colour = None
-    ground: Colour = _WHITE
-    """None where it is not known."""
+    ink: str = ""
+    ground: str = WHITE
+    """Empty where it is not known."""
     font: str = ""
     keeps_lines: bool = False
 
     def run(self, text: str) -> Run:
-        blends_in = (
-            self.ink is not None and self.ground is not None and (self.ink == self.ground or not self.ink[3])
-        )
-        hidden = self.removed or self.invisible or self.tiny or blends_in
+        ink = self.ground if self.ink == _CLEAR else self.ink
+        hidden = self.removed or self.invisible or self.tiny or blends_in(ink, self.ground)
         return Run(text, self.raised, self.lowered, self.struck, hidden, self.font)
 
     def within(self, element: Element, style: Declarations, *, is_inline: bool) -> "Look":
@@ -65,7 +61,7 @@ class Look(NamedTuple):
             invisible=get("visibility") in ("hidden", "collapse") if get("visibility") else self.invisible,
             tiny=_is_tiny(size, self.tiny) if size else self.tiny,
             ink=self.ink if inherits_ink else _colour(ink or ""),
-            ground=None if is_layered or element.get("background") else _ground(ground, self.ground),
+            ground="" if is_layered or element.get("background") else _ground(ground, self.ground),
             font=font.partition(",")[0].strip("'\" ") if font else self.font,
             keeps_lines=get("white-space", "pre" if self.keeps_lines or name == "pre" else "").startswith(
                 "pre"
@@ -113,10 +109,12 @@ def _is_removed(element: Element, style: Declarations) -> bool:
     )
 
 
-def _colour(text: str) -> Colour:
+def _colour(text: str) -> str:
     parsed = parse_color(text[:60])
-    return tuple(parsed) if isinstance(parsed, tuple) else None
+    if not isinstance(parsed, tuple) or 0 < parsed[3] < 1:
+        return ""
+    return "".join(f"{round(part * 255):02X}" for part in parsed[:3]) if parsed[3] else _CLEAR
 
 
-def _ground(text: str | None, behind: Colour) -> Colour:
+def _ground(text: str | None, behind: str) -> str:
     return behind if not text or text in ("none", "transparent") else _colour(text)

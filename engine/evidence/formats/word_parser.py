@@ -79,7 +79,7 @@ class _File:
     def read(self) -> Document:
         margins = list(self._margins())
         is_blank = not any(map(_has_backdrop, [self._root, *(root for _, _, root in margins)]))
-        self.document.body = _Story(self, self._main, on_white=is_blank).blocks(self._root)
+        self.document.body = _Story(self, self._main, seen.WHITE if is_blank else "").blocks(self._root)
         self.document.margins = [(kind, _Story(self, part).blocks(root)) for kind, part, root in margins]
         return self.document
 
@@ -110,8 +110,8 @@ def _has_backdrop(root: Element) -> bool:
 class _Story:
     """A flow of text: the body, a note or a text box. Its fields may span paragraphs."""
 
-    def __init__(self, file: _File, part: Part, *, on_white: bool = False) -> None:
-        self._file, self._part, self._on_white = file, part, on_white
+    def __init__(self, file: _File, part: Part, ground: str = "") -> None:
+        self._file, self._part, self._ground = file, part, ground
         self._fields: list[_Field] = []
         self._unresolved = 0
         self._paragraph = WordParagraph([])
@@ -152,7 +152,7 @@ class _Story:
     def _table(self, table: Element) -> Block:
         if tag(table) == "altChunk":
             return Paragraph([seen.stand_in("object", "", seen.OBJECT)])
-        on_white, self._on_white = self._on_white, False
+        behind = self._ground
         rows: list[list[Cell]] = []
         for row in _within(table, ("tr",)):
             skipped = integer(value(row, "w:trPr/w:gridBefore"))
@@ -163,9 +163,10 @@ class _Story:
                 cells = [Cell([Paragraph([Run("row", hidden=True)])])]
             else:
                 for cell in _within(row, ("tc",)):
+                    self._ground = self._file.styles.ground(table, row, cell, behind)
                     self._add_cell(cell, cells)
             rows.append(cells)
-        self._on_white = on_white
+        self._ground = behind
         return Table(rows, is_on(value(find(table, "w:tr"), "w:trPr/w:tblHeader")))
 
     def _add_cell(self, cell: Element, cells: list[Cell]) -> None:
@@ -188,9 +189,7 @@ class _Story:
         for child in _within(parent, ("r", "del", "hyperlink", "fldSimple", "oMath", "oMathPara")):
             match tag(child):
                 case "r":
-                    look = self._file.styles.look(
-                        child.find(f"{W}rPr"), self._settings, on_white=self._on_white
-                    )
+                    look = self._file.styles.look(child.find(f"{W}rPr"), self._settings, self._ground)
                     self._run(child, look._replace(link=link) if link else look)
                 case "del":
                     self._add(_DELETED)

@@ -7,7 +7,7 @@ from lxml.etree import _Element as Element
 
 from engine.evidence.formats.markup import integer, tag
 from engine.evidence.formats.numerals import bullet, numeral
-from engine.evidence.formats.seen import Run
+from engine.evidence.formats.seen import BLACK, WHITE, Run, blends_in
 from engine.evidence.formats.symbols import to_unicode
 from engine.evidence.formats.word_xml import W, find, is_on, value
 
@@ -65,14 +65,17 @@ def _settings(properties: Element | None) -> Settings:
             case "rFonts" if child.get(f"{W}asciiTheme"):
                 settings["font"] = ""
             case "shd":
-                settings["shd"] = (
-                    child.get(f"{W}fill", "auto") if child.get(f"{W}val") != "solid" else "solid"
-                )
+                is_plain = child.get(f"{W}val", "clear") in ("clear", "nil")
+                settings["shd"] = child.get(f"{W}fill", "auto") if is_plain else "pattern"
             case "numPr":
                 settings |= _settings(child)
             case name if name in _USED:
                 settings[name] = child.get(f"{W}val", "true")
     return settings
+
+
+def _filled(shading: str | None, behind: str) -> str:
+    return behind if shading in (None, "auto") else str(shading)
 
 
 class Styles:
@@ -84,6 +87,7 @@ class Styles:
         self._default = next((style.get(f"{W}styleId", "") for style in defaults), "")
         self._text_defaults = _settings(find(styles, "w:docDefaults/w:rPrDefault/w:rPr"))
         self._inherited: dict[tuple[str, str], Settings] = {}
+        self._coloured: dict[str, bool] = {}
 
     def of(self, paragraph: Element) -> Settings:
         """The paragraph's settings, with those of its style, and that style's `name`."""
@@ -91,16 +95,18 @@ class Styles:
         style = own.setdefault("pStyle", self._default)
         return self.inherited(style, "pPr") | own | {"name": self._names.get(style, "")}
 
-    def look(self, properties: Element | None, paragraph: Settings, *, on_white: bool) -> Run:
-        """A run with no text yet."""
+    def look(self, properties: Element | None, paragraph: Settings, ground: str) -> Run:
+        """A run with no text yet. `ground` is the colour behind its paragraph, if that is known."""
         own = _settings(properties)
         outer, inner = (self.inherited(key, "rPr") for key in (paragraph["pStyle"], own.get("rStyle", "")))
         # Switched on by both styles, a toggle is off again.
         twice = {key: "0" for key in _TOGGLES if is_on(outer.get(key)) and is_on(inner.get(key))}
         get = (self._text_defaults | outer | inner | twice | own).get
         shift = _half_points(get("position", "0"))
-        grounds = (get("shd", "auto"), get("highlight", "none"), paragraph.get("shd", "auto"))
-        is_white = on_white and get("color", "").upper() == "FFFFFF" and "framePr" not in paragraph
+        ground = _filled(get("shd"), _filled(paragraph.get("shd"), "" if "framePr" in paragraph else ground))
+        ink = get("color", "auto")
+        if (highlight := get("highlight", "none")) != "none":  # Unlike shading, it never turns text white.
+            ink, ground = BLACK if ink == "auto" else ink, {"black": BLACK, "white": WHITE}.get(highlight, "")
         return Run(
             "",
             raised=get("vertAlign") == "superscript" or shift >= _PLAIN_SHIFT,
@@ -108,12 +114,28 @@ class Styles:
             struck=is_on(get("strike")) or is_on(get("dstrike")),
             hidden=is_on(get("vanish"))
             or 0 < _half_points(get("sz", "0")) < _SMALLEST_SIZE
-            or (is_white and all(ground.lower() in ("auto", "none", "ffffff") for ground in grounds)),
+            or blends_in(ink, ground),
             font=get("font", ""),
             bold=is_on(own.get("b")),
             italic=is_on(own.get("i")),
             style=self._names.get(own.get("rStyle", ""), ""),
         )
+
+    def ground(self, table: Element, row: Element, cell: Element, behind: str) -> str:
+        """A cell's colour. It is not known where the table's style has a say in colours."""
+        if self._is_coloured(value(table, "w:tblPr/w:tblStyle") or ""):
+            return ""
+        for settings in (find(table, "w:tblPr"), find(row, "w:tblPrEx"), find(cell, "w:tcPr")):
+            behind = _filled(_settings(settings).get("shd"), behind)
+        return behind
+
+    def _is_coloured(self, key: str) -> bool:
+        if key not in self._coloured:
+            self._coloured[key] = False  # A style may be based on itself.
+            if (style := self._styles.get(key)) is not None:
+                has_own = next(style.iter(f"{W}shd", f"{W}color"), None) is not None
+                self._coloured[key] = has_own or self._is_coloured(value(style, "w:basedOn") or "")
+        return self._coloured[key]
 
     def inherited(self, key: str, kind: str) -> Settings:
         if (key, kind) not in self._inherited:

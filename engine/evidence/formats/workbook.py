@@ -96,14 +96,14 @@ class _Workbook:
         calculator = Calculator(numbers)
         for at, cell in _cells(root):
             style = self._styles.get(integer(cell.get("s")), Style())
+            if is_on_white and style.blends_in:
+                style = style._replace(look=style.look._replace(hidden=True))
             if at not in formulas:
                 runs = self._runs(cell, style)
             elif (result := calculator.result(at)) is None:
                 runs = [style.look._replace(text=formulas[at], unread=NO_VALUE)]
             else:
                 runs = [style.look._replace(text=self._shown("n", str(result), style.code))]
-            if is_on_white and style.is_white_on_white:
-                runs = [run._replace(hidden=True) for run in runs]
             sheet.put(*at, runs)
 
     def _runs(self, cell: Element, style: Style) -> list[Run]:

@@ -7,7 +7,7 @@ from lxml.etree import _Element as Element
 from openpyxl.styles.numbers import BUILTIN_FORMATS
 
 from engine.evidence.formats.markup import integer
-from engine.evidence.formats.seen import Run
+from engine.evidence.formats.seen import BLACK, WHITE, Run, blends_in
 from engine.evidence.formats.symbols import is_symbol_font
 
 _BUILT_IN = {
@@ -23,7 +23,8 @@ _ESCAPE = re.compile(r"_x([0-9A-Ca-cEeFf][0-9A-Fa-f]{3})_")
 class Style(NamedTuple):
     code: str = "General"
     look: Run = Run("")
-    is_white_on_white: bool = False
+    blends_in: bool = False
+    """Whether its text has the colour of its fill, or of the sheet."""
 
 
 def is_set(setting: str | None) -> bool:
@@ -36,12 +37,16 @@ def cell_styles(root: Element | None) -> list[Style]:
     codes = _BUILT_IN | {
         integer(code.get("numFmtId")): code.get("formatCode", "") for code in root.iterfind("{*}numFmts/*")
     }
-    fonts = {index: (_look(font), _is_white(font)) for index, font in enumerate(root.iterfind("{*}fonts/*"))}
+    fonts = {
+        index: (_look(font), _colour(font.find("{*}color")))
+        for index, font in enumerate(root.iterfind("{*}fonts/*"))
+    }
+    fills = dict(enumerate(map(_fill, root.iterfind("{*}fills/*"))))
     styles = []
     for style in root.iterfind("{*}cellXfs/*"):
-        look, is_white = fonts.get(integer(style.get("fontId")), (Run(""), False))
+        look, ink = fonts.get(integer(style.get("fontId")), (Run(""), ""))
         code = codes.get(integer(style.get("numFmtId")), "General")
-        styles.append(Style(code, look, is_white and not integer(style.get("fillId"))))
+        styles.append(Style(code, look, blends_in(ink, fills.get(integer(style.get("fillId")), WHITE))))
     return styles
 
 
@@ -80,7 +85,14 @@ def _look(font: Element) -> Run:
     )
 
 
-def _is_white(font: Element) -> bool:
-    if (colour := font.find("{*}color")) is None or "tint" in colour.attrib:
-        return False
-    return colour.get("theme") == "0" or colour.get("rgb", "").upper().endswith("FFFFFF")
+def _fill(fill: Element) -> str:
+    if (pattern := fill.find("{*}patternFill")) is None:
+        return ""
+    kind = pattern.get("patternType", "none")
+    return WHITE if kind == "none" else _colour(pattern.find("{*}fgColor")) if kind == "solid" else ""
+
+
+def _colour(colour: Element | None) -> str:
+    if colour is None or "tint" in colour.attrib:
+        return ""
+    return {"0": WHITE, "1": BLACK}.get(colour.get("theme", ""), colour.get("rgb", "")[-6:])

@@ -15,11 +15,15 @@ SPACES = " ".join(
         "s": "style",
         "n": "datastyle",
         "draw": "drawing",
+        "fo": "xsl-fo-compatible",
     }.items()
 )
 STYLES = """
 <s:style s:name="off" s:family="table"><s:table-properties t:display="false"/></s:style>
 <s:style s:name="old" s:family="table-cell"><s:text-properties s:text-line-through-style="solid"/></s:style>
+<s:style s:name="white" s:family="table-cell"><s:text-properties fo:color="#ffffff"/></s:style>
+<s:style s:name="head" s:family="table-cell" s:parent-style-name="white">
+<s:table-cell-properties fo:background-color="#000080"/></s:style>
 <s:style s:name="up" s:family="text"><s:text-properties s:text-position="super 58%"/></s:style>
 <s:style s:name="ticks" s:family="table-cell"><s:text-properties s:font-name="Wingdings"/></s:style>
 <s:style s:name="mass" s:family="table-cell" s:data-style-name="kg"/>
@@ -112,3 +116,9 @@ def test_a_note_stands_apart_from_its_cell():
 def test_a_cell_repeated_over_the_whole_sheet_is_refused():
     with pytest.raises(InputError, match="unpacks to over"):
         read(row(cell("x", 't:number-columns-repeated="16384"'), keys='t:number-rows-repeated="1048576"'))
+
+
+def test_white_on_white_is_left_out_and_a_number_that_is_only_red_keeps_its_sign():
+    loss = cell("50", 'o:value-type="float" o:value="-50"')
+    source = read(row(cell("Margin", 't:style-name="head"'), loss, cell("77", 't:style-name="white"')))
+    assert (lines(source), omitted(source)) == (["| Margin | 50 [=-50] |"], [(seen.HIDDEN, "Costs!C1")])

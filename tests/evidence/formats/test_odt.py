@@ -6,6 +6,8 @@ from tests.support.documents import headings, lines, odf_xml, omissions, zipped
 
 LOOKS = {
     "Old": 'style:text-line-through-style="solid"',
+    "Lined": 'style:text-line-through-type="single"',
+    "White": 'fo:color="#ffffff" fo:background-color="transparent"',
     "Hidden": 'text:display="none"',
     "Up": 'style:text-position="super 58%"',
     "Down": 'style:text-position="-33% 58%"',
@@ -162,3 +164,19 @@ REPEATED = table(cell("a") * 2).replace(
 def test_a_file_that_cannot_be_read_names_the_cause(cause, data):
     with pytest.raises(InputError, match=cause):
         odt.read(data, "a.odt")
+
+
+def test_white_text_is_left_out_unless_its_cell_or_paragraph_is_filled():
+    fills = "".join(
+        f'<style:style style:name="Navy" style:family="{kind}">'
+        f'<style:{kind}-properties fo:background-color="#000080"/></style:style>'
+        for kind in ("table-cell", "paragraph")
+    )
+    body = p('<draw:frame text:anchor-type="as-char"><draw:image/></draw:frame>')
+    body += f'<text:p text:style-name="Navy">{span("White", "Prices")}</text:p><table:table><table:table-row>'
+    body += f'<table:table-cell table:style-name="Navy">{p(span("White", "Fee"))}</table:table-cell>'
+    body += (
+        f"<table:table-cell>{p('$' + span('White', '39') + span('Lined', '49') + '59')}</table:table-cell>"
+    )
+    source = read(f"{body}</table:table-row></table:table>", f"<office:styles>{fills}</office:styles>")
+    assert lines(source) == ["[picture]", "Prices", "| Fee | $59 |"]

@@ -1,4 +1,5 @@
 import zlib
+from base64 import a85encode
 
 import pytest
 
@@ -289,8 +290,47 @@ def test_a_file_that_cannot_be_read_names_the_cause(data, cause):
         reader.read(data, "a.pdf")
 
 
-def test_a_page_that_unpacks_too_far_is_refused(monkeypatch):
+@pytest.mark.parametrize("filters", [b"/FlateDecode", b"[/ASCII85Decode/FlateDecode]"])
+def test_a_page_that_unpacks_too_far_is_refused(monkeypatch, filters):
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", limits.MEGABYTE)
-    packed = zlib.compress(b"q Q " * limits.MEGABYTE).decode("latin-1")
+    packed = zlib.compress(b"q Q " * limits.MEGABYTE)
+    packed = (a85encode(packed) + b"~>" if b"85" in filters else packed).decode("latin-1")
     with pytest.raises(InputError, match="unpacks to over 1 MB"):
-        reader.read(pdf([packed]).replace(b"<</Length", b"<</Filter/FlateDecode/Length"), "a.pdf")
+        reader.read(pdf([packed]).replace(b"<</Length", b"<</Filter%s/Length" % filters), "a.pdf")
+
+
+def test_struck_text_leaves_no_gap_that_passes_for_a_space_or_a_column():
+    page = [
+        text(500, "Fee $4959"),
+        rule(102, 503, 114, 503),
+        text(488, "Term thirty 60"),
+        rule(102, 491, 138, 491),
+    ]
+    assert lines(read(page)) == ["Fee $59", "Term 60"]
+
+
+@pytest.mark.parametrize("is_ruled", [True, False])
+def test_only_a_table_without_rules_is_said_to_be_inferred(is_ruled):
+    xs = [72, 200, 300]
+    page = cells([["Plan", "Fee"], ["Basic", "10"], ["Pro", "30"]], xs)
+    source = read(page + grid(xs, [714, 694, 674, 654]) * is_ruled)
+    assert lines(source) == ["| Plan | Fee |", "| Basic | 10 |", "| Pro | 30 |"]
+    assert omitted(source) == ([] if is_ruled else [(reader.INFERRED, "page 1")])
+
+
+def test_two_figures_in_one_cell_stay_two():
+    xs = [72, 200, 300]
+    page = [
+        *cells([["Plan", "Fee"], ["Pro", "100"]], xs),
+        text(668, "200", x=204),
+        *grid(xs, [714, 694, 660]),
+    ]
+    assert lines(read(page))[1] == "| Pro | 100 / 200 |"
+
+
+def test_a_white_box_is_named_if_it_lies_over_text_and_not_under_it():
+    price, box = text(500, "Fee 700"), "q 1 g 95 497 20 12 re f Q"
+    assert [omitted(read(page)) for page in ([price, box], [box, price])] == [
+        [(reader.COVERED, "page 1")],
+        [],
+    ]

@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 from pptx import Presentation
 from pptx.chart.data import CategoryChartData
+from pptx.dml.color import RGBColor
 from pptx.enum.chart import XL_CHART_TYPE
 from pptx.util import Cm
 
@@ -139,3 +140,36 @@ def test_groups_without_end_are_refused(deck):
     add_slide(deck)
     with pytest.raises(InputError, match="nested too deeply"):
         read(deck, {"</p:spTree>": "<p:grpSp>" * 1500 + "</p:grpSp>" * 1500 + "</p:spTree>"})
+
+
+@pytest.mark.parametrize("holder", ["labels", "axis"])
+def test_a_chart_s_unit_may_stand_only_in_its_labels_or_on_its_axis(deck, holder):
+    data = CategoryChartData()
+    data.categories = ["Q1"]
+    data.add_series("Sales", [1.2])
+    chart = add_slide(deck).shapes.add_chart(XL_CHART_TYPE.COLUMN_CLUSTERED, *FRAME, data).chart
+    chart.plots[0].has_data_labels = True
+    labels = chart.plots[0].data_labels if holder == "labels" else chart.value_axis.tick_labels
+    labels.number_format = '"$"0.0"M"'
+    assert lines(read(deck))[-1] == "| Sales | Q1 | $1.2M |"
+
+
+@pytest.mark.parametrize(
+    ("look", "ground", "expected"),
+    [
+        ('><a:solidFill><a:srgbClr val="ffffff"/></a:solidFill></a:rPr>', None, "$59"),
+        ('><a:solidFill><a:schemeClr val="bg1"/></a:solidFill></a:rPr>', None, "$59"),
+        ('><a:solidFill><a:schemeClr val="bg1"/></a:solidFill></a:rPr>', "slide", "$4959"),
+        ('><a:solidFill><a:schemeClr val="bg1"/></a:solidFill></a:rPr>', "box", "$4959"),
+        ('><a:solidFill><a:srgbClr val="000080"/></a:solidFill></a:rPr>', "slide", "$59"),
+        ('sz="100"/>', "box", "$59"),
+    ],
+)
+def test_text_in_the_slide_s_colour_or_too_small_to_read_is_left_out(deck, look, ground, expected):
+    box = add_text((slide := add_slide(deck)).shapes, "X")
+    if ground:
+        fill = (slide.background if ground == "slide" else box).fill
+        fill.solid()
+        fill.fore_color.rgb = RGBColor(0, 0, 128)
+    runs = f"<a:t>$</a:t></a:r><a:r><a:rPr {look}<a:t>49</a:t></a:r><a:r><a:t>59</a:t>"
+    assert lines(read(deck, {"<a:t>X</a:t>": runs}))[1:] == [expected]

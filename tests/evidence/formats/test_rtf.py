@@ -38,6 +38,9 @@ def test_an_old_price_is_left_out_and_reported(old, cause):
         (r"\'a312 {\f2\'bc\'db\'81A} {\f1\'a3} {\f3\u-3844\'fc}", ["£12 价丄 ≤ ✓"]),
         (r"\u8364?12 {\uc2\u20215\'bc\'db 5}{\uc0\u8804 7} \u-10179?\u-8704?", ["€12 价 5≤7 😀"]),
         ("a\\\nb\\line c \\{\\\\\\} 1\n2", ["a", "b", "c {\\} 12"]),
+        (r"{\cf1\highlight1 49}{\cf2\highlight1 59}", ["59"]),
+        (r"{\*\shppict{\pict 00}}\par\intbl Fee\cell{\cf2 49}59\cell\row", ["[picture]", "| Fee | 59 |"]),
+        (r"\trowd\clcbpat1\cellx1\cellx2\intbl{\cf2 Fee}\cell 59\cell\row", ["| Fee | 59 |"]),
         (r"{\listtext 4.\tab}A\par{\listtext\f1\'b7\tab}B\par", ["4. A", "- B"]),
         (r'{\field{\*\fldinst HYPERLINK "x"}{\fldrslt Terms}} {\*\unknown 9}', ["Terms"]),
         (r"{\field{\*\fldinst FORMCHECKBOX{\*\formfield{\fftype1\ffres25\ffdefres1}}}{\fldrslt}}", ["☒"]),
@@ -90,3 +93,17 @@ def test_what_may_be_missing_is_reported(body, cause):
 def test_a_file_that_cannot_be_read_names_the_cause(cause, data):
     with pytest.raises(InputError, match=cause):
         rtf.read(data, "a.rtf")
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding", "code_page"),
+    [
+        ("£12 报价 😀 café", "utf-8", 1252),
+        ("£12 café", "utf-8-sig", 1252),
+        ("£12 café", "cp1252", 1252),
+        ("报价为每年", "gbk", 936),
+    ],
+)
+def test_letters_that_are_not_escaped_are_read(text, encoding, code_page):
+    data = rf"{{\rtf1\ansi\ansicpg{code_page} {text} \u8804?5}}".encode(encoding)
+    assert lines(rtf.read(data, "a.rtf")) == [f"{text} ≤5"]

@@ -101,8 +101,27 @@ def test_an_old_price_is_left_out_and_reported(old, cause):
 def test_text_that_only_seems_struck_or_hidden_stays():
     white = '<w:color w:val="FFFFFF"/>'
     body = p("Gone", r("Kept", '<w:strike w:val="0"/>'), settings='<w:pStyle w:val="Old"/>')
-    body += p(r("On blue", white), settings='<w:shd w:fill="0000FF"/>') + table([p(r("Head", white)), "Fee"])
-    assert lines(read(body, styles=STYLES)) == ["Kept", "On blue", "| Head | Fee |"]
+    body += p(r("On blue", white), settings='<w:shd w:fill="0000FF"/>')
+    assert lines(read(body, styles=STYLES)) == ["Kept", "On blue"]
+
+
+@pytest.mark.parametrize(
+    ("style", "fill", "look", "expected"),
+    [
+        ("", "auto", '<w:color w:val="FEFEFE"/>', "$59"),
+        ("", "000080", '<w:color w:val="000080"/>', "$59"),
+        ("", "auto", '<w:highlight w:val="black"/>', "$59"),
+        ("", "000080", '<w:color w:val="FFFFFF"/>', "$4959"),
+        ("", "000000", "", "$4959"),
+        ("Banded", "auto", '<w:color w:val="FFFFFF"/>', "$4959"),
+    ],
+)
+def test_text_in_the_colour_of_its_cell_is_left_out(style, fill, look, expected):
+    styles = '<w:style w:styleId="Banded"><w:basedOn w:val="Blue"/></w:style>'
+    styles += '<w:style w:styleId="Blue"><w:tcPr><w:shd w:fill="000080"/></w:tcPr></w:style>'
+    body = table(["Fee", f'<w:tcPr><w:shd w:fill="{fill}"/></w:tcPr>' + p("$", r("49", look), "59")])
+    body = body.replace("<w:tbl>", f'<w:tbl><w:tblPr><w:tblStyle w:val="{style}"/></w:tblPr>')
+    assert lines(read(body, styles=styles)) == [f"| Fee | {expected} |"]
 
 
 def test_deleted_rows_and_paragraph_marks_are_accepted():

@@ -203,3 +203,12 @@ def test_another_kind_of_file_is_refused():
         Book([1]).read({"<workbook ": "<document ", "</workbook>": "</document>"})
     with pytest.raises(InputError, match="old format"):
         workbook.read(b"\xd0\xcf\x11\xe0", "a.xlsx")
+
+
+def test_text_in_the_colour_of_its_fill_is_left_out_and_a_long_id_keeps_its_digits():
+    book = Book([4000123412341234])
+    for column, colour in enumerate(("white", "black"), 1):
+        book.sheet.write(0, column, 49, book.add_format({"font_color": colour, "bg_color": colour}))
+    source = book.read()
+    assert lines(source) == ["| 4000123412341234 |"]
+    assert omitted(source) == [(seen.HIDDEN, "Costs!B1"), (seen.HIDDEN, "Costs!C1")]
