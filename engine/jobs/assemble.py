@@ -18,7 +18,7 @@ from engine.records.inputs import Inputs
 from engine.records.objection import Objection, ReviewerScore
 from engine.records.precedent import Precedent, Precedents
 from engine.records.result import Product, UnsourcedFigure
-from engine.records.transcript import State, fold, strings_in
+from engine.records.transcript import State, fold, strings_in, text_of
 from engine.records.usage import Usage
 from engine.runs.changes import changes_between
 from engine.runs.timing import wall_seconds
@@ -127,8 +127,8 @@ def _wrong_sums(
     texts: dict[str, str], objections: Iterable[Objection], product: dict[str, Product], lang: str
 ) -> Iterator[Notice]:
     """Those that their authors did not mend. The product is read too, for texts that belong to no element."""
-    said = {o.id: "\n".join([o.problem, o.suggestion, *(move.text for move in o.thread)]) for o in objections}
-    rest = {name: "\n".join(strings_in(value.model_dump())) for name, value in product.items()}
+    said = {o.id: text_of([o.problem, o.suggestion, *(move.text for move in o.thread)]) for o in objections}
+    rest = {name: text_of(value.model_dump()) for name, value in product.items()}
     seen = set()
     for where, text in [*texts.items(), *said.items(), *rest.items()]:
         for written in wrong_sums(text):

@@ -35,7 +35,7 @@ class Element(Record):
 
     def text(self) -> str:
         cited = cited_in(self.content)
-        return "\n".join(text for text in strings_in(self.content) if text not in cited)
+        return text_of([text for text in strings_in(self.content) if text not in cited])
 
 
 def strings_in(value: object) -> list[str]:
@@ -45,6 +45,11 @@ def strings_in(value: object) -> list[str]:
     if isinstance(value, list):
         return [text for item in value for text in strings_in(item)]
     return [value] if isinstance(value, str) else []
+
+
+def text_of(value: object) -> str:
+    """Its strings, a paragraph each, so that no date or sum runs on from one field into the next."""
+    return "\n\n".join(strings_in(value))
 
 
 def cited_in(value: object) -> list[str]:

@@ -183,6 +183,13 @@ def test_code_compares_a_sum_with_its_limit_and_sets_the_mark(moot, endpoint):
     assert decision["break_evens"] == []
 
 
+def test_a_month_that_ends_one_field_and_a_figure_that_opens_the_next_are_no_date(moot, endpoint):
+    endpoint.on("writer", "cases", cases(limits=limit_of("own_time", "6 weeks", "old contract ends in")))
+    result = moot(*DECIDE, "--must", "Live in March").json
+    assert result["decision"]["cases"][1]["musts"][0]["reason"].startswith("9 weeks")
+    assert result["unsourced_figures"] == []
+
+
 def test_code_sets_a_date_against_a_deadline(moot, endpoint):
     Path("notes.md").write_text(f"{NOTES}\nReady 14 April.\n\nWe must move by 1 April.\n", encoding="utf-8")
 
@@ -251,7 +258,7 @@ def test_a_dropped_option_takes_its_workings_and_objections_along(moot, endpoint
     assert moot(*DECIDE).json["objections"][0]["outcome"] == "upheld"
     assert moot("revise", "last", "--drop-option", OWN).code == 2
     assert moot("revise", "last", "--drop-option", "Pigeons").code == 2
-    assert "is already an option" in moot("revise", "last", "--option", OWN).err
+    assert "is already an option" in moot("revise", "last", "--option", OWN).stderr
     endpoint.on("writer", "workings", {"workings": [], "obsolete": []})
     endpoint.on("writer", "cases", lambda seen: seen.fill())
     result = moot("revise", "last", "--drop-option", OWN, "--option", "Stay", "--json").json

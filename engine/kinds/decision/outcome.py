@@ -17,7 +17,7 @@ from engine.language import translate
 from engine.records.base import Notice, Risk
 from engine.records.objection import Objection
 from engine.records.result import Product
-from engine.records.transcript import State, cited_in
+from engine.records.transcript import State, cited_in, text_of
 from engine.workings import shown
 
 
@@ -89,11 +89,11 @@ class DecisionOutcome(Kind):
         return {
             "rationale": ruling.rationale if ruling else "",
             "dissent": closing.dissent,
-            "would_reverse": "\n".join(closing.would_reverse),
-            "conditions": "\n".join(closing.conditions),
+            "would_reverse": text_of(closing.would_reverse),
+            "conditions": text_of(closing.conditions),
             "stakes": closing.stakes,
             "previous": closing.previous.why if closing.previous else "",
-            **{f"K{n}": f"{risk.risk}\n{risk.mitigation}" for n, risk in enumerate(closing.risks, 1)},
+            **{f"K{n}": text_of([risk.risk, risk.mitigation]) for n, risk in enumerate(closing.risks, 1)},
         }
 
     def computed(self, state: State) -> list[str]:

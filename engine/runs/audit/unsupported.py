@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from engine.checks.figures import KnownFigures
 from engine.records.base import CODE, PERSON
 from engine.records.inputs import Inputs
-from engine.records.transcript import INHERIT, State, Turn, fold, strings_in
+from engine.records.transcript import INHERIT, State, Turn, fold, strings_in, text_of
 from engine.runs.audit.turns import AuditFinding, TracedTurn, claims_in
 
 
@@ -54,7 +54,7 @@ def _draft(record: Turn | State) -> Iterator[tuple[str, str]]:
     entries = record.entries.values() if isinstance(record, State) else record.entries
     for name, note in claims_in(entries).items():
         fields = note if isinstance(note, dict) else {name: note}
-        yield from ((field, "\n".join(strings_in(value))) for field, value in fields.items())
+        yield from ((field, text_of(value)) for field, value in fields.items())
 
 
 def _said(traced: TracedTurn) -> Iterator[tuple[str, str]]:
