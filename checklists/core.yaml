@@ -161,8 +161,8 @@ checks:
       allow: [as soon as, fast path*, slow path*, frequently requested, as required by,
               how quickly, how fast, how large, frequently asked, acceptable use, least significant,
               most significant, significant digit*, significant figure*, large language, large text, large print,
-              good standing, sufficient funds, sufficient balance, quick start, most recent, most recently,
-              least recently, recently used, how often, small business*,
+              good standing, for good, sufficient funds, sufficient balance, quick start, most recent,
+              most recently, least recently, recently used, how often, small business*,
               余额足够, 稳定版, 超过高, 超过长, 超过多, 超过大, 通过多, 严重程度, 严重级别, 严重等级, 最大额, 最小额, 长期有效,
               比较多个, 比较大小, 比较高低, 不能多次, 不可多次, 不得多次, 可多次, 可以多次, 通过短, 通过小, 通过远, 通过大,
               通过高, 连接近, 长期合同, 定期存款]

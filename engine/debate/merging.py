@@ -34,7 +34,10 @@ async def merged(context: TurnContext, panel: Sequence[list[Objection]]) -> list
         for group in groups:
             for other in (*group.adds, *group.same):
                 if other != group.keep and {other, group.keep} <= by_id.keys():
-                    by_id[group.keep] = joined(by_id[group.keep], by_id.pop(other), adds=other in group.adds)
+                    second = by_id.pop(other)
+                    # Its words are kept whole, so a reader is told why they cover some ground twice.
+                    second.problem = context.gettext("Another reader: {problem}", problem=second.problem)
+                    by_id[group.keep] = joined(by_id[group.keep], second, adds=other in group.adds)
     return [objection.model_copy(update={"id": ""}) for objection in by_id.values()]
 
 

@@ -94,7 +94,8 @@ def is_repeat(objection: Objection, earlier: Iterable[Objection], *, rewritten: 
         outdated = rewritten and other.outcome != "open"
         graver = other.raised_by != CODE and not reaches(other.severity, objection.severity)
         lacking = other.source is not None and other.line is None and other.raised_by != CODE
-        elsewhere = other.raised_by == CODE and objection.target not in _aims(other)
+        # A rule names a fault and no more. One who ties it to other places has found what it holds up.
+        elsewhere = other.raised_by == CODE and not _aims(objection) <= _aims(other)
         return objection.check == other.check and not (
             outdated or graver or other.guess or lacking or elsewhere
         )

@@ -47,6 +47,10 @@ shared:
     WholePrd: *summary
 
 writer:
+  advice:
+    answer: |
+      - "patch" if it is right and you can mend it. A new concern is a new requirement, and its task is planned afterwards;
+      - "concede" if it is right and no edit can mend it;
   tasks:
     module: |
       Specify module {{ module }}, and only that one, so that an engineer can build it without asking you.

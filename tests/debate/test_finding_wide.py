@@ -69,6 +69,15 @@ def test_only_a_disputed_blocker_buys_another_round(moot, endpoint):
     assert (result["rounds"], found["outcome"]) == (2, "withdrawn")
 
 
+@pytest.mark.parametrize(("related", "kept"), [([], 0), (["L5"], 1)])
+def test_what_a_blank_holds_up_elsewhere_is_no_repeat_of_the_rule(moot, endpoint, related, kept):
+    Path("spec.md").write_text(f"{SPEC}\nThe clerk's limit is TBD.\n")
+    blank = gap(1, target="L9", related=related, check="core.placeholder")
+    endpoint.on("reviewer", "review", raising(blank))
+    result, found = review(moot)
+    assert (len(found), len(result["objections"])) == (kept, kept + 1)
+
+
 def test_minor_findings_go_straight_to_the_arbiter_and_leave_it_ready(moot, endpoint):
     endpoint.on("reviewer", "review", raising(gap(1, severity="minor")))
     result, [found] = review(moot)
@@ -91,7 +100,7 @@ def test_merging_keeps_every_place_and_particular(moot, endpoint):
     endpoint.on("reviewer", "merge", {"groups": [{"keep": "OB1", "same": ["OB2"], "adds": ["OB3"]}]})
     _, [merged, apart] = review(moot, "-c", "security")
     assert (merged["line"], sorted(merged["related_lines"]), merged["severity"]) == (3, [5, 7], "blocker")
-    assert merged["problem"] == "No limit on form 1. No limit on form 3."
+    assert merged["problem"] == "No limit on form 1. Another reader: No limit on form 3."
     assert apart["problem"] == "No limit on form 4."
 
 

@@ -121,9 +121,13 @@ def outcome(page: Page, objection: Objection) -> Line:
     """`upheld (arbiter): the reason`."""
     t = page.t
     word = t(objection.outcome)
-    by_rule = (objection.outcome, objection.decided_by) == ("upheld", CODE)  # Its reason says only that.
+    by_rule = (objection.outcome, objection.decided_by) == ("upheld", CODE)
+    adds_nothing = by_rule or objection.reason in (
+        "",
+        t.gettext("The arbiter found no ground to dismiss it."),
+    )
     rest = phrases.outcome_phrase(objection, t).removeprefix(word)
-    reason = line(t.colon, prose(objection.reason)) if objection.reason and not by_rule else ()
+    reason = () if adds_nothing else line(t.colon, prose(objection.reason))
     return line(strong(word, OUTCOME_TONES.get(objection.outcome)), rest, reason)
 
 

@@ -34,6 +34,7 @@ def test_the_ten_that_matter_most_come_first_with_patch_or_question(review, moot
         assert re.findall(r"Fault (\d+)", leading) == [str(n) for n in range(12, 2, -1)]
         assert re.findall(r"Fault (\d+)", rest) == ["1", "2"]
         assert "replace “holds” with “applies”" in leading and leading.count("Who says?") == 9
+        assert text.count("(arbiter)") == 12 and result["objections"][0]["reason"] not in text
 
 
 def test_rules_alone_say_what_they_did_not_check(review, moot):
