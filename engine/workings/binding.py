@@ -6,7 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 
-from engine.quantities import Quantity, Rate, Unit, find_quantities, rate_beside, rate_named
+from engine.quantities import (
+    Date,
+    Quantity,
+    Rate,
+    TimeOfDay,
+    Unit,
+    find_figures,
+    find_quantities,
+    rate_beside,
+    rate_named,
+)
 from engine.quantities.rates import rate_in_head
 from engine.quantities.units import unit_pattern
 from engine.records.evidence import Fact
@@ -18,6 +28,7 @@ _BRACKETED = re.compile(r"[(（]([^()（）]{1,60})[)）]|(?:\bin |单位[:：])
 _EFFORT = re.compile(rf"[ -]?(?:(?:[A-Za-z]+-|人)(?:{unit_pattern('time', 'calendar time')}|月)|quarters?\b)")
 _NEGATIVE_CELL = re.compile(r"\s*\(\s*[\d.,]+\s*\)\s*%\s*|\s*\(\s*\D{0,3}[\d.,]+\s*%?\s*\)\s*")
 _MOST_NAMED = 8
+_NO_MOMENTS = ". A date or clock time is no input: give the time between two with no fact, named after both"
 
 
 @dataclass(frozen=True)
@@ -83,10 +94,11 @@ def locate(value: Decimal, unit: str, fact: Fact, beside: str = "") -> list[Span
     if spans := [reading.span for reading in found if _holds(reading, value, rate_named(unit), around)]:
         return spans
     named = [reading.text for reading in found]
+    has_moment = any(isinstance(each, Date | TimeOfDay) for each in find_figures(fact.quote))
     raise WorkingError(
         f"{fact.id} does not hold {value:f} in '{unit}'; it holds "
-        f"{'; '.join(named[:_MOST_NAMED]) or 'no figure'}. Give the figure as quoted, with its sign, scale, "
-        "currency and period, and do any sum in the expression"
+        f"{'; '.join(named[:_MOST_NAMED]) or 'no amount'}. Give the figure as quoted, with its sign, scale, "
+        f"currency and period, and do any sum in the expression{_NO_MOMENTS * has_moment}"
     )
 
 

@@ -255,3 +255,10 @@ def test_the_ranking_flips_at_a_step_of_ceil():
 def test_a_placeholder_takes_its_unit_once(text, value, unit, expected):
     assert filled(text, {"a": work("x", unit, x=f"{value} {unit}")}) == expected
     assert shown("-5", "USD") == "-$5"
+
+
+@pytest.mark.parametrize(("quote", "told"), [("It closes on 30 June.", True), ("It takes 9 days.", False)])
+def test_a_refusal_says_what_to_do_about_a_date(quote, told):
+    with pytest.raises(WorkingError) as refusal:
+        bound_input("closing", "30", "days", [fact(quote)])
+    assert ("the time between two" in str(refusal.value)) == told
