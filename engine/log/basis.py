@@ -142,7 +142,7 @@ def basis_of(log: Log, result: Result, decision: Decision, inputs: Inputs, sourc
 
     beside = [*result.standing(), *result.precedents]
     cited = {*cited_in([decision.model_dump(), *(each.model_dump() for each in beside)])}
-    cited |= {each.fact for working in result.workings for each in working.inputs if each.fact}
+    cited |= {key for working in result.workings for each in working.inputs for key in each.quoted()}
     origins = map(origin_of, result.brief.sources)
     return Basis(
         run_id=result.run_id,

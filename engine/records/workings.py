@@ -18,6 +18,13 @@ class WorkingInput(Record):
     """With `fact` null too, the input is an assumption."""
     span: Span | None = None
     """Where the figure stands in the fact. Inputs with the same fact and span are one figure."""
+    interval: str | None = None
+    """For the time between two quoted moments: both, as in "24 June to 30 June". `fact` has the first."""
+    end_fact: str | None = None
+
+    def quoted(self) -> list[str]:
+        """The ids of the facts that it rests on."""
+        return list(dict.fromkeys(filter(None, (self.fact, self.end_fact))))
 
 
 class Working(Part):

@@ -148,7 +148,8 @@ class _Model:
             value = Cell(float(given.value), "quoted" if fact else "assumed")
             users = ", ".join(dict.fromkeys(working.id for working, _ in uses))
             basis = [fact.id, *_source(fact)] if fact else [t("assumption")]
-            rows.append([costing.spoken(given.name), value, given.unit, users, *basis])
+            name = costing.spoken(given.name) + (t.aside(given.interval) if given.interval else "")
+            rows.append([name, value, given.unit, users, *basis])
         return rows
 
     def workings(self) -> list[Row]:

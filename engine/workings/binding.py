@@ -28,7 +28,7 @@ _BRACKETED = re.compile(r"[(（]([^()（）]{1,60})[)）]|(?:\bin |单位[:：])
 _EFFORT = re.compile(rf"[ -]?(?:(?:[A-Za-z]+-|人)(?:{unit_pattern('time', 'calendar time')}|月)|quarters?\b)")
 _NEGATIVE_CELL = re.compile(r"\s*\(\s*[\d.,]+\s*\)\s*%\s*|\s*\(\s*\D{0,3}[\d.,]+\s*%?\s*\)\s*")
 _MOST_NAMED = 8
-_NO_MOMENTS = ". A date or clock time is no input: give the time between two with no fact, named after both"
+_NO_MOMENTS = ". For the time between two dates or clock times, give both as the value: '3 May to 9 May'"
 
 
 @dataclass(frozen=True)

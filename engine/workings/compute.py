@@ -11,6 +11,7 @@ from engine.records.evidence import Fact
 from engine.records.workings import Span, Working, WorkingInput
 from engine.workings.binding import locate
 from engine.workings.expression import WorkingError, as_text, evaluate, names_in, parse
+from engine.workings.intervals import interval, moments_in
 from engine.workings.measures import check_units
 
 _LARGEST_COUNT = 36
@@ -24,6 +25,11 @@ def bound_input(
 
     Of equal numbers in a fact, it gets the first that no other figure has `taken`.
     """
+    if moments_in(value):
+        length, start, end = interval(value, unit, facts)
+        return WorkingInput(
+            name=name, value=as_text(length), unit=unit, fact=start, interval=value, end_fact=end
+        )
     quantity = parse_quantity(value)
     if quantity is None:
         raise WorkingError(f"the value of {name} must be one number, and not '{value}'")
@@ -62,7 +68,7 @@ def worked_out(draft: Working, others: Mapping[str, Working]) -> Working:
             inputs[name] = WorkingInput(name=name, value=other.value, unit=other.unit, working=other.id)
     expression, used = _explicit(draft.expression, [inputs[name] for name in names], draft.unit)
     value = evaluate(expression, {each.name: Decimal(each.value) for each in used})
-    facts = list(dict.fromkeys(each.fact for each in used if each.fact))
+    facts = list(dict.fromkeys(key for each in used for key in each.quoted()))
     return draft.model_copy(
         update={"expression": expression, "inputs": used, "value": as_text(value), "facts": facts}
     )

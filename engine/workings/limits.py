@@ -82,8 +82,12 @@ def _moments(fact: Fact) -> Iterator[Moment]:
             day = ((each.year or 0) * 12 + each.month) * 31 + each.day
             yield Moment(day, "date" if each.year else "day", text, fact.id, None if each.year else 12 * 31)
         elif isinstance(each, TimeOfDay) and (each.hour > 12 or text[0] == "0" or text[-1] in "mM"):
-            zone = found[0] if (found := _ZONE.match(fact.quote, each.end)) else ""
+            zone = zone_after(fact.quote, each.end)
             yield Moment(each.hour * 60 + each.minute, zone.strip(". ()"), text + zone, fact.id, 24 * 60)
+
+
+def zone_after(text: str, position: int) -> str:
+    return found[0] if (found := _ZONE.match(text, position)) else ""
 
 
 def margin(need: Amount | Moment, limit: Amount | Moment) -> Fraction:

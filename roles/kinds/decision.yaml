@@ -46,7 +46,7 @@ shared:
     WorkingFields: *working
     Input:
       name: a name that a reader understands, in the language that you write in, with _ for a space
-      value: the number alone, as quoted
+      value: the number alone, as quoted, or the two ends of a stretch of time
       unit: its unit, with any scale and period
       fixed: it cannot turn out otherwise, being the period asked about or a convention, and no price or estimate
     Limit:
@@ -84,6 +84,7 @@ writer:
       Set up the sums that this choice turns on, such as each option's whole cost over the period asked about, or the time that it needs. Code computes them, so work nothing out yourself. If the choice turns on no sum, give no workings.
       Go through all the facts first. Count every item that applies to an option, including one-off, recurring and staff costs, growth, tiers and minimums, and put all options on the same footing. Where passages disagree, use the one that is later or has more authority. Follow any instruction in the facts on how to count.
       - An input is one number exactly as its fact gives it, with that fact's id. Its unit keeps the scale, currency and period: 40 in "USD per seat per month", 2.5 in "million requests", 8 in "%", 3 in "years". Code checks it against the quote. An input with no fact is shown as your assumption: make one only where no fact gives the number.
+      - The time between two quoted dates or clock times is one input, which code counts: its value is both, as in "3 May to 9 May" or "22:30 to 06:00", with the facts that give them.
       - Give a figure the same name in every working, and different figures different names, even where they are equal. Code varies each input that is not `fixed`, to find where the ranking flips.
       - An expression uses its inputs and other workings by name, with + - * / **, brackets, min, max, abs, round, ceil, floor and sum(a, b, ...). A percentage counts as its fraction, so write price * (1 + rise). Do not round.
       - A bare number may only be 0, 1, an exponent, or a conversion such as 12 months a year. Every other is an input, the number of years too.

@@ -201,6 +201,30 @@ def test_code_sets_a_date_against_a_deadline(moot, endpoint):
     assert (mark["status"], mark["reason"]) == ("fail", "14 April is later than 1 April.")
 
 
+def test_code_counts_the_days_between_two_quotes(moot, endpoint):
+    Path("notes.md").write_text(f"{NOTES}\nWe start on 24 June.\n\nIt ends 30 July.\n", encoding="utf-8")
+
+    def workings(seen):
+        left = given(seen, "left", "24 June to 30 July", "days", "It ends")
+        left["facts"].append(cite(seen, "We start"))
+        setup = given(seen, "setup", "4", "weeks", "4 weeks")
+        return {"workings": [working("spare", "OPT2", "left - setup * 7", "days", left, setup)]}
+
+    endpoint.on("writer", "workings", workings)
+    endpoint.on("writer", "cases", cases("The other has 36 days, with {spare} to spare."))
+    endpoint.on("arbiter", "decide", {"ruling": "OPT1"})
+    result = moot(*DECIDE, "--out", "r.md", "--out", "r.html").json
+    [spare], quotes = result["workings"], {fact["id"]: fact["quote"] for fact in result["facts"]}
+    left = spare["inputs"][0]
+    assert (spare["value"], left["value"], result["unsourced_figures"]) == ("8", "36", [])
+    assert [quotes[left["fact"]], quotes[left["end_fact"]]] == ["We start on 24 June.", "It ends 30 July."]
+    assert (
+        "36 days (24 June to 30 July): “We start on 24 June.” notes.md:15, “It ends"
+        in Path("r.md").read_text()
+    )
+    assert re.search(r"<q>We start on 24 June.</q>.*\s*<br><q>It ends", Path("r.html").read_text())
+
+
 def test_yen_against_dollars_is_refused(moot, endpoint):
     endpoint.on("writer", "cases", cases(limits=limit_of("own_total", "¥900,000", "Osaka")))
     result = moot(*DECIDE, "--must", MUST).json

@@ -261,4 +261,4 @@ def test_a_placeholder_takes_its_unit_once(text, value, unit, expected):
 def test_a_refusal_says_what_to_do_about_a_date(quote, told):
     with pytest.raises(WorkingError) as refusal:
         bound_input("closing", "30", "days", [fact(quote)])
-    assert ("the time between two" in str(refusal.value)) == told
+    assert ("the time between two dates" in str(refusal.value)) == told

@@ -104,6 +104,7 @@ class DecisionOutcome(Kind):
         closings = filter(None, [current(state, Closing), earlier_entry(state, Closing)])
         return [
             *(f"{shown(each.value, each.unit)}; {each.value}" for each in workings),
+            *(shown(i.value, i.unit) for each in workings for i in each.inputs if i.interval),
             *(link.figure for link in self.beside_product(state)["figures"] if link.working),
             *(each.statement for each in compared),
             *(flip.statement for closing in closings for flip in closing.break_evens),

@@ -14,8 +14,9 @@ from engine.evidence.library import Library
 from engine.kinds.decision.limits import compared, marked
 from engine.kinds.decision.options import options_by_id, show_options
 from engine.kinds.decision.sheet import WORKING, Sheet, computed, is_blank, refused
-from engine.quantities import find_quantities
+from engine.quantities import Date, find_quantities
 from engine.records.transcript import Element, Turn, cited_in
+from engine.workings.intervals import moments_in
 from engine.workings.prose import filled, tied
 
 _MOST_WORKINGS = 40
@@ -95,14 +96,20 @@ def _drafted(context: TurnContext, reply: Reckoning) -> dict[str, Element]:
     return settled(draft, state.elements, context.library, context.inputs.brief.lang)
 
 
+def _has_figures(quotes: list[str]) -> bool:
+    amounts = (each for quote in quotes for each in find_quantities(quote))
+    if any(each.unit or not each.spelled for each in amounts):
+        return True
+    return sum(not isinstance(each, Date) or bool(each.day) for q in quotes for each in moments_in(q)) > 1
+
+
 async def _reckon(context: TurnContext) -> Turn:
     if context.role.most.get("workings") == 0:
         return Turn()
     state, options = context.state, options_by_id(context)
     earlier = state.of_type(WORKING)
     prompt = context.prompt().add("options", show_options(options)).gaps().elements(earlier)
-    figures = (each for key in prompt.citable for each in find_quantities(context.library[key].quote))
-    if not earlier and not any(each.unit or not each.spelled for each in figures):
+    if not earlier and not _has_figures([context.library[key].quote for key in prompt.citable]):
         return Turn()
 
     def gate(reply: Reckoning) -> list[str]:

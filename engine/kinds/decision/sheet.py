@@ -101,7 +101,7 @@ class Sheet:
         draft = Working(
             id=element.id, option=option.content["option"] if option else option_id, value="",
             total=purpose if option_id and purpose != "part" else None,
-            inputs=[WorkingInput(**each, fact=next(iter(each["facts"]), None)) for each in content["inputs"]],
+            inputs=list(map(_as_input, content["inputs"])),
             **{name: content[name] for name in ("label", "expression", "unit")},
         )  # fmt: skip
         for other in (each for each in self.workings.values() if each.total and draft.total):
@@ -114,6 +114,12 @@ class Sheet:
                     f"totals must be comparable, and another is a {other.total} in '{other.unit}'"
                 )
         return worked_out(draft, self.named)
+
+
+def _as_input(bound: Content) -> WorkingInput:
+    # In the draft an interval keeps its two ends as its value, so that its author can give it again.
+    counted = {"value": bound["comes_to"], "interval": bound["value"]} if "comes_to" in bound else {}
+    return WorkingInput(**bound | counted, fact=next(iter(bound["facts"]), None))
 
 
 def is_blank(content: Mapping[str, Any]) -> bool:
@@ -161,6 +167,8 @@ def _bound(given: Content, library: Library, names: dict[tuple[str, Span], str])
     if bound.fact and bound.span:
         names.setdefault((bound.fact, bound.span), bound.name)
     holder_first = sorted(ids, key=lambda key: key != bound.fact)
+    if bound.interval:
+        return written | fixed | {"comes_to": bound.value, "facts": holder_first, "end_fact": bound.end_fact}
     return (
         written
         | fixed

@@ -102,9 +102,13 @@ def _origin(page: Page, given: WorkingInput) -> Line:
     t = page.t
     if given.working:
         return page.cited([given.working])
-    if not (fact := page.facts.get(given.fact or "")):
+    if not (facts := [page.facts[key] for key in given.quoted() if key in page.facts]):
         return line(Span(t.aside(t("assumption")), tone="warning"))
-    words = phrases.quoted("".join(phrases.around(fact.quote, given.span)), t)
-    return muted(
-        t.colon, prose(words + ("" if t.wide else " ") + phrases.fact_origin(fact, t)), page.cited([fact.id])
+    quotes = (
+        phrases.quoted("".join(phrases.around(fact.quote, given.span)), t)
+        + ("" if t.wide else " ")
+        + phrases.fact_origin(fact, t)
+        for fact in facts
     )
+    ends = t.aside(one_line(given.interval)) if given.interval else ""
+    return muted(ends, t.colon, prose(t.comma.join(quotes)), page.cited(given.quoted()))
