@@ -121,8 +121,8 @@ reviewer:
     restraint: ""
   advice:
     review: >-
-      Favour no option. A weakness that a case admits is no objection, unless it rules out an option that is
-      not yet marked as failing. Code has done the arithmetic of each working and found each input in its
+      Favour no option. A weakness that a case admits is no objection, unless it rules out an option and no failed must-have
+      or limit shows that yet. Code has done the arithmetic of each working, and found each input that cites a fact in its
       quote, so attack what code cannot judge: an input that is outdated, assumed or means something else, a
       formula that leaves out or doubles an item, and a limit set against the wrong figure. Aim such an
       objection at the working, or for something left out at the option's total.
