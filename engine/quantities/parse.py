@@ -83,10 +83,22 @@ def find_figures(text: str) -> Iterator[Quantity | Date | TimeOfDay]:
             link = _RANGE.fullmatch(text, last.end, figure.start)
             if link and isinstance(last, Quantity) and isinstance(figure, Quantity):
                 last, figure = _as_range(last, figure, listed=bool(link["listed"]))
+            elif link and not link["listed"] and isinstance(last, Quantity) and isinstance(figure, Date):
+                last = _first_day(last, figure, text)
             yield last
         last = figure
     if last:
         yield last
+
+
+def _first_day(number: Quantity, until: Date, text: str) -> Quantity | Date:
+    """The 5 of "5 to 20 May" is a day of that month."""
+    is_day = re.fullmatch(rf"{_DAY}{_NTH}", number.text) and re.match(
+        rf"{_DAY}{_NTH} ", text[until.start :][:8]
+    )
+    if is_day and number.value < (until.day or 0):
+        return replace(until, start=number.start, end=number.end, day=int(number.value))
+    return number
 
 
 def _quantity(match: re.Match[str]) -> Quantity:

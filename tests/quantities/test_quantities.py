@@ -138,3 +138,17 @@ def test_spans_are_in_order_and_hold_their_text(text):
         assert end <= found.start < found.end
         assert text[found.start : found.end] == found.text
         end = found.end
+
+
+@pytest.mark.parametrize(
+    ("text", "days"),
+    [
+        ("away from 5 to 20 May", [(5, 5), (5, 20)]),
+        ("5th–20th May 2026", [(5, 5), (5, 20)]),
+        ("send $5 to 20 May", [(5, 20)]),
+        ("moved 25 to 20 May", [(5, 20)]),
+        ("moved 5 to May 20", [(5, 20)]),
+    ],
+)
+def test_a_range_of_days_shares_its_month(text, days):
+    assert [(each.month, each.day) for each in find_figures(text) if isinstance(each, Date)] == days
