@@ -69,7 +69,7 @@ def _is_wording(reading: Reading, quote: str, rates: str) -> bool:
     """An ordinal, the "a month" of a rate, or a small number in words that counts nothing, as in a name."""
     quantity = reading.quantity
     if quantity.suffix in ("st", "nd", "rd", "th") or quote[: reading.span[0]].rstrip().endswith("第"):
-        return True
+        return not (quantity.unit and quantity.unit.name == "day")  # 第30天生效 is a wait of 30 days.
     measures = quantity.unit or quantity.value >= 100 or (quantity.counted and quantity.value > 1)
     return quantity.spelled and (not measures or quantity.text in rates)
 

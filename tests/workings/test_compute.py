@@ -262,3 +262,7 @@ def test_a_refusal_says_what_to_do_about_a_date(quote, told):
     with pytest.raises(WorkingError) as refusal:
         bound_input("closing", "30", "days", [fact(quote)])
     assert ("the time between two dates" in str(refusal.value)) == told
+
+
+def test_a_numbered_day_can_be_compared_and_a_numbered_year_cannot():
+    assert list(comparable_in(fact("第2年起，提交后第30个自然日生效"))) == ["F1: 30个自然日"]
