@@ -214,13 +214,14 @@ def test_code_counts_the_days_between_two_quotes(moot, endpoint):
         return [{"need": f"{cite(seen, '4 weeks')}: 4 weeks", "limit": "left", "bound": "at_most"}]
 
     endpoint.on("writer", "workings", workings)
-    endpoint.on("writer", "cases", cases("The other has 36 days, with {spare} to spare.", limits))
+    endpoint.on("writer", "cases", cases("The other has {left}, with {spare} to spare.", limits))
     endpoint.on("arbiter", "decide", {"ruling": "OPT1"})
     result = moot(*DECIDE, "--out", "r.md", "--out", "r.html").json
     [spare], quotes = result["workings"], {fact["id"]: fact["quote"] for fact in result["facts"]}
     left = spare["inputs"][0]
     assert (spare["value"], left["value"], result["unsourced_figures"]) == ("8", "36", [])
     assert result["decision"]["comparisons"][0]["statement"] == "4 weeks is within the limit of 36 days."
+    assert result["decision"]["cases"][0]["case"] == "The other has 36 days, with 8 days to spare."
     assert [quotes[left["fact"]], quotes[left["end_fact"]]] == ["We start on 24 June.", "It ends 30 July."]
     assert (
         "36 days (24 June to 30 July): “We start on 24 June.” notes.md:15, “It ends"

@@ -14,7 +14,6 @@ from engine.quantities import find_quantities
 from engine.records.transcript import Element, cited_in
 from engine.workings.expression import WorkingError
 from engine.workings.limits import Amount, Moment, comparable_in, margin
-from engine.workings.prose import shown
 
 _SELECTED = ("need", "limit", "bound", "must")
 _QUOTED = re.compile(r"(F\d+)\b[: ]*(.*)")
@@ -30,7 +29,6 @@ class Limit(Reply):
 def selectable(fact_ids: Iterable[str], library: Library, sheet: Sheet, most: int) -> list[str] | None:
     """The ids of the figures that can be compared; None if there are too many to list."""
     found = [name for name, working in sheet.named.items() if name != working.id]
-    found += [name for name in _intervals(sheet) if name not in found]
     moments: list[str] = []
     for fact_id in fact_ids:
         for name, figure in comparable_in(library[fact_id]).items():
@@ -48,8 +46,7 @@ def compared(option: Element, sheet: Sheet, library: Library, lang: str) -> list
         selected = {name: given[name] for name in _SELECTED if given.get(name)}
         is_pair = given["need"] != given["limit"]
         if is_pair and any(
-            sheet.knows(name.strip("{}")) or name in _intervals(sheet) or _QUOTED.match(name)
-            for name in selected.values()
+            sheet.knows(name.strip("{}")) or _QUOTED.match(name) for name in selected.values()
         ):
             try:
                 limits.append(selected | _compare(selected, sheet, library, lang))
@@ -98,21 +95,9 @@ def _compare(selected: Content, sheet: Sheet, library: Library, lang: str) -> Co
     return {"statement": met if holds else missed, "holds": holds, "facts": facts, "workings": workings}
 
 
-def _intervals(sheet: Sheet) -> dict[str, Amount]:
-    """Inputs that code counted from two moments, by name. No quote offers them as a figure."""
-    return {
-        each.name: Amount(Decimal(each.value), each.unit, shown(each.value, each.unit), working=working.id)
-        for working in sheet.workings.values()
-        for each in working.inputs
-        if each.interval
-    }
-
-
 def _amount(name: str, sheet: Sheet, library: Library) -> Amount | Moment:
     if working := sheet.named.get(name.strip("{}")):
         return Amount.of(working)
-    if counted := _intervals(sheet).get(name):
-        return counted
     quoted = _QUOTED.match(name)
     if not quoted or quoted[1] not in library:
         raise WorkingError(

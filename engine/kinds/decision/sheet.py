@@ -38,11 +38,17 @@ class Sheet:
 
     @property
     def named(self) -> dict[str, Working]:
-        """By name, and by id."""
-        return {name: self.workings[key] for name, key in self._ids.items() if key in self.workings}
+        """What a sentence or a limit may name: a working, or an interval, which no quote gives."""
+        intervals = {
+            each.name: working.model_copy(update={"value": each.value, "unit": each.unit})
+            for working in self.workings.values()
+            for each in working.inputs
+            if each.interval
+        }
+        return intervals | self._by_name_and_id()
 
     def knows(self, name: str) -> bool:
-        return name in self._ids
+        return name in self._ids or name in self.named
 
     def behind(self, ids: Iterable[str]) -> list[str]:
         """These workings, and all that they use."""
@@ -60,6 +66,9 @@ class Sheet:
             return re.sub(r"\{(\w+)\}", lambda found: missing if self.knows(found[1]) else found[0], text)
 
         return rewritten(value, fill) if self._elements else value
+
+    def _by_name_and_id(self) -> dict[str, Working]:
+        return {name: self.workings[key] for name, key in self._ids.items() if key in self.workings}
 
     def _uses(self, key: str) -> list[str]:
         content = self._elements[key].content
@@ -113,7 +122,7 @@ class Sheet:
                 raise WorkingError(
                     f"totals must be comparable, and another is a {other.total} in '{other.unit}'"
                 )
-        return worked_out(draft, self.named)
+        return worked_out(draft, self._by_name_and_id())
 
 
 def _as_input(bound: Content) -> WorkingInput:
