@@ -61,7 +61,10 @@ def print_json(value: object) -> None:
 
 
 model_options = stacked(
-    click.option("-m", "--model", metavar="PROVIDER:NAME", help="Such as qwen:qwen-plus. Default: embedded."),
+    click.option(
+        "-m", "--model", metavar="PROVIDER:NAME",
+        help="Such as qwen:qwen-plus. Default: embedded, or a stored run's own.",
+    ),
     click.option("--base-url", metavar="URL", help="An OpenAI-compatible endpoint, for custom:NAME."),
     click.option("--model-command", metavar="TEXT", help="A program that answers prompts, for command:NAME."),
     click.option(
@@ -107,7 +110,9 @@ precedent_option = click.option(
     "--no-precedent", is_flag=True, help="Leave out the repository's accepted decision records."
 )
 must_option = click.option("--must", multiple=True, metavar="TEXT", help="A hard constraint. Repeatable.")
-rounds_option = click.option("--rounds", type=click.IntRange(1, 3), help="At most this many. Default: 3.")
+rounds_option = click.option(
+    "--rounds", type=click.IntRange(1, 3), help="At most this many. Default: 3, or a stored run's own."
+)
 
 debate_options = stacked(
     source_option,

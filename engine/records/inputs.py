@@ -23,9 +23,9 @@ class KnownFinding(Record):
     quote: str | None = None
     severity: Severity | None = None
     problem: str | None = None
-    """The first release kept it only where there was no quote."""
+    """Format 1 kept it only where there was no quote."""
     by_rule: bool | None = None
-    """Null where the first release did not say."""
+    """Null where format 1 did not say."""
     outcome: str | None = None
     reason: str | None = None
 

@@ -24,7 +24,7 @@ from engine.records.precedent import Precedent
 from engine.records.usage import Usage
 from engine.records.workings import FigureLink, Working
 
-# How the first release, which stored no codes, opened these warnings. Stored text never changes.
+# How format 1, which stored no codes, opened these warnings. Stored text never changes.
 _UNCODED = {
     "unread": ("The sources were searched, not read whole", "资料经检索而非通读"),
     "order_unstable": (

@@ -93,7 +93,7 @@ class Turn(Record):
 
     @property
     def notes(self) -> dict[str, Any]:
-        """The entries as plain values, which a `Watcher` written for the first release reads."""
+        """The entries as plain values, which a `Watcher` written for format 1 reads."""
         return as_notes(self.entries)
 
 

@@ -41,7 +41,7 @@ class Closing(Entry):
 
 
 class Comparisons(Entry):
-    """As the first release stored them. They now stand in each option's `limits`."""
+    """As format 1 stored them. They now stand in each option's `limits`."""
 
     type: Literal["comparisons"] = "comparisons"
     comparisons: list[Comparison] = []

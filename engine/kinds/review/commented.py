@@ -22,7 +22,7 @@ def commented_copy(result: BaseResult, documents: Sequence[Source], path: Path) 
     """None where `path` asks for the report."""
     layout = ReviewLayout.of(result)
     document = _meant(documents, path)
-    # The first release wrote the report here, and read a DOCX into other lines.
+    # Format 1 wrote the report here, and read a DOCX into other lines.
     if document is None or not (layout.product and layout.product.lines):
         return None
     instead = f"`moot show {result.run_id} --out NAME{_REPORT}` writes the report instead."

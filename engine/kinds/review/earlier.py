@@ -48,7 +48,7 @@ def read_earlier(reference: str, home: Path, documents: Sequence[Source]) -> Ear
         )
     review = result.review
     if not review.lines:
-        # The first release kept the text only in the run's folder.
+        # Format 1 kept the text only in the run's folder.
         with suppress(MootError):
             inputs = open_run(home, result.run_id).inputs()
             review.lines = {document.name: line_digests(document) for document in inputs.documents}

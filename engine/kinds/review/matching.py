@@ -93,7 +93,7 @@ async def match(context: TurnContext, lines: Lines, standing: Standing) -> Turn:
                 table[alike[0].id] = int(key[1:]) - 1
                 del spare[key]
 
-    # The first release noted no more of a ruling than that.
+    # Format 1 noted no more of a ruling than that.
     match_by_place(key for key, known in spare.items() if key.startswith("R") and not known.problem)
     has_rulings = any(key.startswith("R") for key in spare)
     due = [
