@@ -6,8 +6,7 @@ from importlib import import_module
 import click
 
 from engine.commands.process import set_up
-from engine.errors import MootError
-from engine.evidence.unreadable import NothingToReviewError
+from engine.errors import MootError, NothingToReviewError
 from engine.safe import strip_controls
 
 _MODULES = {

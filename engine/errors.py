@@ -13,6 +13,10 @@ class InputError(MootError):
     exit_code = 2
 
 
+class NothingToReviewError(InputError):
+    """Every file to review is empty."""
+
+
 class ModelError(MootError):
     """A model could not be reached or could not speak. The run can be resumed."""
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from engine.errors import InputError
+from engine.errors import InputError, NothingToReviewError
 from engine.evidence import limits
 from engine.evidence.confinement import require_readable, require_unconfined
 from engine.evidence.formats.slack_export import is_day
 from engine.evidence.reading import Reading, format_of, is_kept_verbatim, to_source
 from engine.evidence.text import printable, read_bytes
-from engine.evidence.unreadable import Cause, NothingToReviewError, UnreadableError
+from engine.evidence.unreadable import Cause, UnreadableError
 from engine.language import translatable, translate
 from engine.records.evidence import BRIEF_SOURCE, Omission, Source
 

@@ -62,7 +62,3 @@ class UnreadableError(InputError):
 
     def cause(self, lang: str) -> str:
         return translate(lang, self.kind.value[0], detail=self.detail)
-
-
-class NothingToReviewError(InputError):
-    """Every file to review is empty."""

@@ -1,6 +1,8 @@
 """What Moot itself adds to a run, against an endpoint that takes 2 s a call.
 
-python -m tests.benchmarks.speed
+python -m tests.benchmarks.speed [OTHER_MOOT]
+
+OTHER_MOOT is the `moot` program of another release. The two take turns, so both meet the same load.
 """
 
 import compileall
@@ -11,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from engine.records.result import BaseResult
@@ -40,35 +43,35 @@ def seconds_in_flight(requests):
     return busy
 
 
-def start_up():
-    pairs = [(timed(MOOT, "--help")[0], timed(sys.executable, "-c", "import click")[0]) for _ in range(21)]
-    own, bare = map(statistics.median, zip(*pairs, strict=True))
-    print(f"moot --help: {own / bare:.2f} times `import click` ({own * 1000:.0f} ms)")
+def spread(values):
+    return f"{statistics.median(values):.3f} ({min(values):.3f} to {max(values):.3f})"
 
 
-def one_decision(name, script, endpoint, environment):
-    ratios = []
-    for _ in range(5):
-        script(endpoint)
-        wall, _ = timed(MOOT, *SCOPE, "-q", **environment)
-        ratios.append(wall / seconds_in_flight(endpoint.requests))
-    run = open_run(Path(environment["MOOT_HOME"]), "last")
-    print(
-        f"{name} ({run.result(BaseResult).stop_reason}): {sequential_steps(run.events())} sequential steps; "
-        f"the process took {statistics.median(ratios):.3f} times the time in flight "
-        f"({min(ratios):.3f} to {max(ratios):.3f})"
-    )
+def in_turn(title, measure, programs, times):
+    rounds = [[measure(program) for program in programs] for _ in range(times)]
+    print(f"{title}: {', against '.join(map(spread, zip(*rounds, strict=True)))}", flush=True)
 
 
-def batch(count, folder, environment):
-    jobs = folder / f"{count}.jsonl"
+def start_up(program):
+    return timed(program, "--help")[0] / timed(sys.executable, "-c", "import click")[0]
+
+
+def over_model_time(program, script, endpoint, environment):
+    script(endpoint)
+    wall, _ = timed(program, *SCOPE, "-q", **environment)
+    return wall / seconds_in_flight(endpoint.requests)
+
+
+def batch(program, count, endpoint, environment):
+    agreeable(endpoint)
+    jobs = Path(environment["MOOT_HOME"]) / f"{count}.jsonl"
     lines = (
         {"question": f"Ship feature {n} of {time.time()}?", "options": ["Yes", "No"]}
         | {"sources": [str(REPO / "samples/scope/sources")]}
         for n in range(count)
     )
     jobs.write_text("\n".join(map(json.dumps, lines)))
-    return timed(MOOT, "batch", jobs, "-q", "--concurrency", "400", **environment)
+    return timed(program, "batch", jobs, "-q", "--concurrency", "400", **environment)
 
 
 def agreeable(endpoint):
@@ -86,22 +89,28 @@ def quarrelsome(endpoint):
 def main():
     # pip compiles what it installs, but not an editable checkout.
     compileall.compile_dir(REPO / "engine", quiet=1)
-    start_up()
+    # This release goes last, so the last run is its own.
+    programs = [*sys.argv[1:], MOOT]
+    print(", against ".join(map(str, programs)))
+    in_turn("moot --help over `import click`", start_up, programs, 41)
     with Endpoint(delay=2) as endpoint, tempfile.TemporaryDirectory() as folder:
         environment = {"MOOT_HOME": folder, "MOOT_MODEL": "custom:scripted", "MOOT_BASE_URL": endpoint.url}
-        one_decision("A sound draft", agreeable, endpoint, environment)
-        one_decision("A new objection each round, and a tie-break", quarrelsome, endpoint, environment)
+        for script in (agreeable, quarrelsome):
+            measure = partial(over_model_time, script=script, endpoint=endpoint, environment=environment)
+            in_turn(f"Wall time over time in flight, {script.__name__}", measure, programs, 5)
+            run = open_run(Path(folder), "last")
+            print(f"  {run.result(BaseResult).stop_reason}, in {sequential_steps(run.events())} steps")
 
-        agreeable(endpoint)
-        one, hundred = (batch(count, Path(folder), environment)[0] for count in (1, 100))
-        print(f"100 decisions: {hundred / one:.2f} times one ({one:.1f} s)")
-        agreeable(endpoint)
-        seconds, megabytes = batch(1000, Path(folder), environment)
-        print(f"1,000 decisions: {megabytes:.0f} MB at most, {seconds:.0f} s")
-        agreeable(endpoint)
+        jobs = partial(batch, endpoint=endpoint, environment=environment)
+        in_turn("100 decisions over one", lambda each: jobs(each, 100)[0] / jobs(each, 1)[0], programs, 3)
+        in_turn("Peak MB for 1,000 decisions", lambda each: jobs(each, 1000)[1], programs, 1)
+
+        def calls_a_second(program):
+            seconds, _ = jobs(program, 300)
+            return len(endpoint.requests) / seconds
+
         endpoint.delay = 0
-        seconds, _ = batch(300, Path(folder), environment)
-        print(f"With no delay, one process makes {len(endpoint.requests) / seconds:.0f} calls a second")
+        in_turn("Calls a second, with no delay", calls_a_second, programs, 1)
 
 
 if __name__ == "__main__":
