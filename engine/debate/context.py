@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import json
 import math
+import re
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Generic, TypeVar
@@ -161,8 +162,16 @@ class TurnContext:
     def gettext(self, message: str, /, **values: object) -> str:
         return translate(self.inputs.brief.lang, message, **values)
 
+    def is_only_ids(self, text: str) -> bool:
+        """A weak model gives an id where a sentence is asked for, which tells a reader nothing."""
+        known = (self.library, self.state.elements, self.state.objections)
+        words = re.findall(r"\w+", text)
+        return bool(words) and all(any(word in ids for ids in known) for word in words)
+
     def own_reason(self, reason: str, objection: Objection) -> str:
         """A weak model gives the objection back, which must not pass for a reason."""
+        if self.is_only_ids(reason):
+            return self.gettext("It named {ids}, and gave no reason.", ids=reason)
         is_echo = is_taken_from(reason, objection.problem)
         return self.gettext("It only repeated the objection, and gave no reason.") if is_echo else reason
 

@@ -1,6 +1,7 @@
 """The arbiter's part in a decision: choose in both orders, then write the record."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 from typing import Any
 
 from pydantic import Field
@@ -155,7 +156,7 @@ def _ruling_turn(
             "facts": list(dict.fromkeys(choice.facts)),
             "confidence": "low" if is_trial else choice.confidence,
             "missing_evidence": _filled(
-                context, [gap for gap in choice.missing_evidence if gap not in context.library]
+                context, [*filterfalse(context.is_only_ids, choice.missing_evidence)]
             ),
             "order_stable": order_stable,
         }
@@ -187,15 +188,15 @@ def _closing(context: TurnContext, options: Sequence[Element], ruling: Ruling, s
 
     def is_its_own(text: str) -> bool:
         """A weak model gives the rationale back, which is neither a dissent nor a finding."""
-        return not is_taken_from(text, ruling.rationale)
+        return not is_taken_from(text, ruling.rationale) and not context.is_only_ids(text)
 
     return Closing(
         dissent=said.dissent
         if is_its_own(said.dissent)
         else context.gettext("The arbiter gave none of its own."),
         would_reverse=[*filter(is_its_own, said.would_reverse), *reversing[:_BREAK_EVENS_THAT_REVERSE]],
-        conditions=unknown + said.conditions,
-        risks=said.risks,
+        conditions=[*unknown, *filterfalse(context.is_only_ids, said.conditions)],
+        risks=[hazard for hazard in said.risks if not context.is_only_ids(hazard.risk)],
         stakes=said.stakes or "",
         break_evens=break_evens,
         disagreements=[
