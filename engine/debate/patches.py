@@ -109,10 +109,13 @@ class Revision:
             draft[added.id] = added
         for element_id in {**self.draft, **draft}:
             before, after = _shown(self.draft.get(element_id)), _shown(draft.get(element_id))
-            if before != after:
-                for cause in causes:
-                    patch = Patch(element=element_id, before=before, after=after)
-                    self.patches.setdefault(cause.objection.id, []).append(patch)
+            if _read_alike(before, after):
+                # Code may settle an edit into nothing. It then changes no certainty and lifts no flag either.
+                draft[element_id] = self.draft[element_id]
+                continue
+            for cause in causes:
+                patch = Patch(element=element_id, before=before, after=after)
+                self.patches.setdefault(cause.objection.id, []).append(patch)
         self.draft = draft
 
     def _content(self, type_name: str, edit: Edit, before: Element | None) -> dict[str, Any]:
@@ -181,6 +184,13 @@ def _shown(element: Element | None) -> dict[str, Any] | None:
     if element is None:
         return None
     return {**element.content, **({"facts": element.facts} if element.facts else {})}
+
+
+def _read_alike(before: dict[str, Any] | None, after: dict[str, Any] | None) -> bool:
+    """A field that is empty says no more than one that is absent."""
+    if before is None or after is None:
+        return False
+    return all((before.get(name) or None) == (after.get(name) or None) for name in {*before, *after})
 
 
 def _may_cut(element: Element, causes: Sequence[Assignment]) -> bool:

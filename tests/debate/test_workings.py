@@ -139,6 +139,23 @@ def test_a_patch_to_an_input_reaches_every_total_and_sentence(moot, endpoint, ca
     assert result["workings"][0]["inputs"][1]["fact"] is None
 
 
+@pytest.mark.parametrize("limits", [[], [{"need": "revenue", "limit": "enough", "bound": "at_least"}]])
+def test_an_edit_that_comes_to_nothing_is_no_patch_and_adds_no_certainty(moot, endpoint, limits):
+    def doubtful(seen):
+        written = cases()(seen)
+        written["OPT1"]["certainty"] = "low"
+        return written
+
+    edit = {"id": "OPT1", "limits": limits, "certainty": "high"}
+    endpoint.on("writer", "cases", doubtful)
+    endpoint.on("reviewer", "review", raising({"target": "OPT1"}), times=1)
+    endpoint.on("writer", "answer", answering("patch", option=[edit]))
+    result = moot(*DECIDE).json
+    assert "no edit that names it changes anything" in endpoint.asked("writer", "answer")[1].text
+    case = result["decision"]["cases"][0]
+    assert (case["certainty"], case["status"]) == ("low", "new")
+
+
 def test_an_upheld_objection_to_a_working_is_mended_before_the_choice(moot, endpoint):
     endpoint.on("reviewer", "review", raising({"target": "W2"}), times=1)
     endpoint.on(
