@@ -162,18 +162,22 @@ class TurnContext:
     def gettext(self, message: str, /, **values: object) -> str:
         return translate(self.inputs.brief.lang, message, **values)
 
-    def is_only_ids(self, text: str) -> bool:
-        """A weak model gives an id where a sentence is asked for, which tells a reader nothing."""
+    def says_nothing(self, text: str) -> bool:
+        """Where a sentence is asked for, a weak model gives ids, a list's numbering or a row of dots."""
         known = (self.library, self.state.elements, self.state.objections)
-        words = re.findall(r"\w+", text)
-        return bool(words) and all(any(word in ids for ids in known) for word in words)
+        words = [word for word in re.findall(r"\w+", text) if not any(word in ids for ids in known)]
+        return bool(text) and len(words) <= 1 and all(map(str.isdigit, words))
+
+    def as_reason(self, text: str) -> str:
+        if self.says_nothing(text):
+            return self.gettext("It wrote only “{text}”, and gave no reason.", text=text)
+        return text
 
     def own_reason(self, reason: str, objection: Objection) -> str:
         """A weak model gives the objection back, which must not pass for a reason."""
-        if self.is_only_ids(reason):
-            return self.gettext("It named {ids}, and gave no reason.", ids=reason)
-        is_echo = is_taken_from(reason, objection.problem)
-        return self.gettext("It only repeated the objection, and gave no reason.") if is_echo else reason
+        if not self.says_nothing(reason) and is_taken_from(reason, objection.problem):
+            return self.gettext("It only repeated the objection, and gave no reason.")
+        return self.as_reason(reason)
 
     def budget(self, share: float) -> int:
         """A share of the speaker's context, in tokens."""

@@ -54,20 +54,21 @@ def test_neither_the_rationale_again_nor_a_bare_id_passes_for_something_else(moo
     assert [case["certainty"] for case in decision["cases"]] == [None, None]
 
 
-@pytest.mark.parametrize("ids", ["OPT1", "[F2, F3]", "O1."])
-def test_ids_alone_are_no_reason_dissent_condition_or_risk(ids, moot, endpoint):
-    real = "OPT1 takes under four weeks."
+@pytest.mark.parametrize("filler", ["OPT1", "[F2, F3]", "O1.", "1", "2.", "..."])
+def test_ids_or_numbering_alone_are_no_reason_dissent_condition_or_risk(filler, moot, endpoint):
+    real = ["OPT1 takes under four weeks.", "7 - 4 = 3", "审计提前完成"]
     risks = [
-        {"risk": text, "likelihood": "low", "impact": "low", "mitigation": "Ask."} for text in (ids, real)
+        {"risk": text, "likelihood": "low", "impact": "low", "mitigation": "Ask."} for text in (filler, *real)
     ]
     endpoint.on("reviewer", "review", raising({"severity": "minor"}))
-    endpoint.on("arbiter", "rule", for_each(reason=ids, severity="minor"))
-    endpoint.on("arbiter", "decide", {"ruling": "OPT2", "missing_evidence": [ids, real]})
-    lists = {"would_reverse": [ids, real], "conditions": [ids, real]}
-    endpoint.on("arbiter", "record", {"dissent": ids, "risks": risks, **lists})
+    endpoint.on("arbiter", "rule", for_each(reason=filler, severity="minor"))
+    ruling = {"ruling": "OPT2", "rationale": filler, "missing_evidence": [filler, *real]}
+    endpoint.on("arbiter", "decide", ruling)
+    lists = {"would_reverse": [filler, *real[:2]], "conditions": [filler, *real[:2]]}
+    endpoint.on("arbiter", "record", {"dissent": filler, "risks": risks, **lists})
     result = moot(*SCOPE).json
-    decision = result["decision"]
-    assert result["objections"][0]["reason"] == f"It named {ids}, and gave no reason."
+    decision, no_reason = result["decision"], f"It wrote only “{filler}”, and gave no reason."
+    assert result["objections"][0]["reason"] == decision["rationale"] == no_reason
     assert decision["dissent"] == "The arbiter gave none of its own."
-    assert decision["would_reverse"] == decision["conditions"] == decision["missing_evidence"] == [real]
-    assert [each["risk"] for each in decision["risks"]] == [real]
+    assert decision["would_reverse"] == decision["conditions"] == real[:2]
+    assert [each["risk"] for each in decision["risks"]] == decision["missing_evidence"] == real

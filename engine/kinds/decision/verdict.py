@@ -152,11 +152,11 @@ def _ruling_turn(
         {
             "verdict": "decided" if chosen else choice.ruling,
             "choice": chosen.content["option"] if chosen else None,
-            "rationale": _filled(context, choice.rationale),
+            "rationale": context.as_reason(_filled(context, choice.rationale)),
             "facts": list(dict.fromkeys(choice.facts)),
             "confidence": "low" if is_trial else choice.confidence,
             "missing_evidence": _filled(
-                context, [*filterfalse(context.is_only_ids, choice.missing_evidence)]
+                context, [*filterfalse(context.says_nothing, choice.missing_evidence)]
             ),
             "order_stable": order_stable,
         }
@@ -188,16 +188,16 @@ def _closing(context: TurnContext, options: Sequence[Element], ruling: Ruling, s
 
     def is_its_own(text: str) -> bool:
         """A weak model gives the rationale back, which is neither a dissent nor a finding."""
-        return not is_taken_from(text, ruling.rationale) and not context.is_only_ids(text)
+        return not is_taken_from(text, ruling.rationale) and not context.says_nothing(text)
 
     return Closing(
         dissent=said.dissent
         if is_its_own(said.dissent)
         else context.gettext("The arbiter gave none of its own."),
         would_reverse=[*filter(is_its_own, said.would_reverse), *reversing[:_BREAK_EVENS_THAT_REVERSE]],
-        conditions=[*unknown, *filterfalse(context.is_only_ids, said.conditions)],
-        risks=[hazard for hazard in said.risks if not context.is_only_ids(hazard.risk)],
-        stakes=said.stakes or "",
+        conditions=[*unknown, *filterfalse(context.says_nothing, said.conditions)],
+        risks=[hazard for hazard in said.risks if not context.says_nothing(hazard.risk)],
+        stakes=said.stakes if said.stakes and not context.says_nothing(said.stakes) else "",
         break_evens=break_evens,
         disagreements=[
             Disagreement(**conflict.model_dump(exclude={"facts"}), facts=facts)
