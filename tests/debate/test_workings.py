@@ -117,7 +117,10 @@ def test_totals_are_computed_traced_and_written_into_the_prose(moot, endpoint):
 
 def test_a_refused_working_goes_back_and_is_then_named(moot, endpoint):
     endpoint.on("writer", "workings", lambda seen: cost_model(seen, price="45"))
-    result = moot(*DECIDE).json
+    result = moot(*DECIDE, "--out", "r.md").json
+    report = Path("r.md").read_text(encoding="utf-8")
+    assert "W2: Code refused the working “licence”" in report
+    assert not re.search(r"^- W\d\s*$", report, re.MULTILINE)
     assert "does not hold 45" in endpoint.asked("writer", "workings")[1].text
     assert set(values(result)) == {"own total", "own time"}
     assert [n["about"] for n in result["notices"] if n["code"] == "flagged"] == ["W1", "W2"]
