@@ -54,6 +54,22 @@ def test_neither_the_rationale_again_nor_a_bare_id_passes_for_something_else(moo
     assert [case["certainty"] for case in decision["cases"]] == [None, None]
 
 
+@pytest.mark.parametrize(
+    "echo",
+    [
+        "Include single sign-on in the March release.",
+        "Ruling: Leave single sign-on for the June release",
+        "Three prospects may not wait.",
+    ],
+)
+def test_an_option_the_ruling_or_the_dissent_given_back_would_reverse_nothing(echo, moot, endpoint):
+    dissent, finding = "Three prospects may not wait.", "Single sign-on fits in the March release."
+    endpoint.on("arbiter", "decide", {"ruling": "OPT2"})
+    endpoint.on("arbiter", "record", {"dissent": dissent, "would_reverse": [echo, finding]})
+    decision = moot(*SCOPE).json["decision"]
+    assert (decision["dissent"], decision["would_reverse"]) == (dissent, [finding])
+
+
 @pytest.mark.parametrize("filler", ["OPT1", "[F2, F3]", "O1.", "1", "2.", "..."])
 def test_ids_or_numbering_alone_are_no_reason_dissent_condition_or_risk(filler, moot, endpoint):
     real = ["OPT1 takes under four weeks.", "7 - 4 = 3", "审计提前完成"]

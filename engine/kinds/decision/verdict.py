@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import Field
 
 from engine.debate.context import Action, Task, TurnContext, together
-from engine.debate.gates import is_taken_from
+from engine.debate.gates import is_taken_from, near_identical
 from engine.debate.prompt import PromptContext
 from engine.debate.replies import OMIT, Form, Reply, only_if
 from engine.kinds.decision.cases import Case, cases_turn
@@ -26,6 +26,7 @@ from engine.workings import shown
 
 NO_CHOICE = ("insufficient_evidence", "none_qualifies")
 _BREAK_EVENS_THAT_REVERSE = 3
+_SAME_NAME = 95
 
 
 class Choice(Reply):
@@ -185,16 +186,20 @@ def _closing(context: TurnContext, options: Sequence[Element], ruling: Ruling, s
     said = Afterword.model_validate(_filled(context, said.model_dump(include=set(Afterword.model_fields))))
     break_evens = flips(context.state, context.inputs.brief.lang)
     reversing = [flip.statement for flip in break_evens if flip.leader == ruling.choice]
+    heading = context.role.phrase("ruling", ruling=ruling).partition("\n")[0]
+    names = [heading, *(option.content["option"] for option in options)]
 
     def is_its_own(text: str) -> bool:
-        """A weak model gives the rationale back, which is neither a dissent nor a finding."""
-        return not is_taken_from(text, ruling.rationale) and not context.says_nothing(text)
+        """A weak model gives back the ruling or its rationale, which is neither a dissent nor a finding."""
+        is_name = any(near_identical(text, name, _SAME_NAME) for name in names)
+        return not (is_name or is_taken_from(text, ruling.rationale) or context.says_nothing(text))
 
+    findings = [text for text in said.would_reverse if is_its_own(text) and text != said.dissent]
     return Closing(
         dissent=said.dissent
         if is_its_own(said.dissent)
         else context.gettext("The arbiter gave none of its own."),
-        would_reverse=[*filter(is_its_own, said.would_reverse), *reversing[:_BREAK_EVENS_THAT_REVERSE]],
+        would_reverse=[*findings, *reversing[:_BREAK_EVENS_THAT_REVERSE]],
         conditions=[*unknown, *filterfalse(context.says_nothing, said.conditions)],
         risks=[hazard for hazard in said.risks if not context.says_nothing(hazard.risk)],
         stakes=said.stakes if said.stakes and not context.says_nothing(said.stakes) else "",
