@@ -81,10 +81,11 @@ def test_ids_or_numbering_alone_are_no_reason_dissent_condition_or_risk(filler, 
     ruling = {"ruling": "OPT2", "rationale": filler, "missing_evidence": [filler, *real]}
     endpoint.on("arbiter", "decide", ruling)
     lists = {"would_reverse": [filler, *real[:2]], "conditions": [filler, *real[:2]]}
-    endpoint.on("arbiter", "record", {"dissent": filler, "risks": risks, **lists})
+    endpoint.on("arbiter", "record", {"dissent": filler, "stakes": filler, "risks": risks, **lists})
     result = moot(*SCOPE).json
     decision, no_reason = result["decision"], f"It wrote only “{filler}”, and gave no reason."
     assert result["objections"][0]["reason"] == decision["rationale"] == no_reason
     assert decision["dissent"] == "The arbiter gave none of its own."
+    assert decision["stakes"] == ""
     assert decision["would_reverse"] == decision["conditions"] == real[:2]
     assert [each["risk"] for each in decision["risks"]] == decision["missing_evidence"] == real
