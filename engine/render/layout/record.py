@@ -134,7 +134,8 @@ def outcome(page: Page, objection: Objection) -> Line:
 def _least_certain(page: Page) -> list[Block]:
     flagged = [part.id for part in page.parts.values() if part.flagged]
     # A refused working has no place in the result but its notice, which stands beside the answer.
-    refused = {each.about for each in page.notices if each.text in page.flagged_sums()} - page.parts.keys()
+    sums = page.flagged_sums()
+    refused = {each.about for each in page.notices if each.text in sums} - page.parts.keys()
     blocks: list[Block] = []
     for part_id in dict.fromkeys([*flagged, *page.result.least_certain]):
         if part_id in refused:
